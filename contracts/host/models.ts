@@ -1,0 +1,17 @@
+import { z } from "zod";
+import { download, localModel, modelSetup, pullRequest } from "../local-models.ts";
+import type { Capability } from "./method.ts";
+
+const byId = z.object({ id: z.string() });
+
+export const modelMethods = {
+  list: { input: z.object({}), output: z.array(localModel) },
+  /** Throws `model_downloading` if the model is on its way, else `model_not_found`. With no id, the best model. */
+  find: { input: byId.partial(), output: localModel },
+  remove: { input: byId, output: z.null() },
+  setup: { input: z.object({}), output: modelSetup },
+  pull: { input: pullRequest, output: download },
+  followDownload: { input: byId, chunk: download },
+  cancelDownload: { input: byId, output: z.null() },
+};
+export type ModelsCapability = Capability<typeof modelMethods>;

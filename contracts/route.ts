@@ -1,0 +1,46 @@
+import { z } from "zod";
+
+/**
+ * Who may call a route. `public`: anyone who reaches the port. `models`: also a caller on loopback with no key,
+ * as model clients expect. `owner`: the owner's token or a signed-in browser.
+ */
+export type Access = "public" | "models" | "owner";
+
+/** The one declaration of a route. Validation, the OpenAPI document and the client's types come from it. */
+export interface Route {
+  method: "GET" | "POST" | "PATCH" | "DELETE";
+  /** `:name` matches one percent-encoded segment; `:name+` matches the rest, slashes included. */
+  path: string;
+  summary: string;
+  access: Access;
+  query?: z.ZodObject;
+  body?: z.ZodType;
+  /** The JSON answer. */
+  response?: z.ZodType;
+  /** The data of each server-sent event, for a route that streams. */
+  events?: z.ZodType;
+  /** The status of a success, if not 200. */
+  status?: number;
+}
+
+export function defineRoute<const Declared extends Route>(route: Declared): Declared {
+  return route;
+}
+
+type ParamNames<Path extends string> = Path extends `${string}:${infer Rest}`
+  ? Rest extends `${infer Name}/${infer Tail}`
+    ? Name | ParamNames<Tail>
+    : Rest extends `${infer Name}+`
+      ? Name
+      : Rest
+  : never;
+
+export type RouteParams<R extends Route> = Record<ParamNames<R["path"]>, string>;
+
+export const pathParameter = /:(\w+)\+?/g;
+
+export function listOf<Item extends z.ZodType>(item: Item): z.ZodObject<{ data: z.ZodArray<Item> }> {
+  return z.object({ data: z.array(item) });
+}
+
+export const done = z.object({ ok: z.literal(true) });

@@ -1,0 +1,23 @@
+import { z } from "zod";
+import { defineRoute } from "./route.ts";
+
+const fields = {
+  default_model: z.string().min(1).max(512).nullable().describe("For chats that name none; null is the best local one"),
+};
+
+export const settings = z.object(fields);
+export type Settings = z.infer<typeof settings>;
+
+export const defaultSettings: Settings = { default_model: null };
+
+export const settingsRoutes = {
+  read: defineRoute({ method: "GET", path: "/settings", summary: "All settings", access: "owner", response: settings }),
+  change: defineRoute({
+    method: "PATCH",
+    path: "/settings",
+    summary: "Change some settings",
+    access: "owner",
+    body: z.strictObject(fields).partial(),
+    response: settings,
+  }),
+};
