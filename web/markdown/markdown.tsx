@@ -1,0 +1,26 @@
+import type { Token } from "marked";
+import { memo, type ReactNode, useMemo, useRef } from "react";
+import { type Blocks, splitBlocks } from "./blocks.ts";
+import { renderToken } from "./render-token.tsx";
+import "./markdown.css";
+
+export function Markdown({ text, streaming }: { text: string; streaming: boolean }): ReactNode {
+  const previous = useRef<Blocks>(undefined);
+  const { tokens } = useMemo(() => {
+    // A finished text is parsed whole, since a link may be defined far from where it is used.
+    previous.current = splitBlocks(text, streaming ? previous.current : undefined);
+    return previous.current;
+  }, [text, streaming]);
+
+  return (
+    <div className="markdown" dir="auto">
+      {tokens.map((token, place) => (
+        <Block key={place} token={token} />
+      ))}
+    </div>
+  );
+}
+
+const Block = memo(function Block({ token }: { token: Token }): ReactNode {
+  return renderToken(token);
+});

@@ -1,0 +1,52 @@
+import { Progress } from "radix-ui";
+import type { ReactNode } from "react";
+import { type Download, localModelRoutes } from "../../contracts/local-models.ts";
+import { Button } from "../design/button.tsx";
+import { Failure } from "../design/callout.tsx";
+import { api } from "../server/api.ts";
+import { isActive } from "../server/queries.ts";
+import { useAction } from "../server/use-action.ts";
+import { formatBytes } from "./format.ts";
+
+const stateLabels: Record<Download["state"], string> = {
+  resolving: "Looking it up",
+  downloading: "Downloading",
+  verifying: "Checking the file",
+  converting: "Converting",
+  done: "Ready",
+  failed: "Failed",
+  cancelled: "Cancelled",
+};
+
+export function DownloadRow({ download }: { download: Download }): ReactNode {
+  const action = useAction();
+  const { id, source, state, completed_bytes: completed, total_bytes: total } = download;
+  const name = download.model ?? source;
+  const active = isActive(download);
+  const percent = total ? Math.min(100, Math.floor((completed / total) * 100)) : null;
+  const cancel = (): Promise<unknown> => api.call(localModelRoutes.cancelDownload, { params: { id } });
+  const resume = (): Promise<unknown> => api.call(localModelRoutes.pull, { body: { source } });
+
+  return (
+    <li className="stack">
+      <div className="row">
+        <div className="grow model-name">
+          {name}
+          <small>
+            {stateLabels[state]}
+            {total ? ` · ${formatBytes(completed)} of ${formatBytes(total)}` : ""}
+          </small>
+        </div>
+        <Button disabled={action.pending} onClick={() => action.run(active ? cancel : resume)}>
+          {active ? "Cancel" : state === "failed" ? "Try again" : "Resume"}
+        </Button>
+      </div>
+      {active && (
+        <Progress.Root className="progress" value={percent} aria-label={`Download of ${name}`}>
+          <Progress.Indicator className="progress-bar" style={{ width: `${percent ?? 100}%` }} />
+        </Progress.Root>
+      )}
+      <Failure error={action.error ?? (state === "failed" ? download.error : undefined)} />
+    </li>
+  );
+}

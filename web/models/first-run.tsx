@@ -1,0 +1,36 @@
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { ServerText } from "../design/callout.tsx";
+import { isActive, useModels, useSetup } from "../server/queries.ts";
+import { DownloadRow } from "./download-row.tsx";
+
+/** Shown beside a chat until there is a model to talk to. */
+export function FirstRun(): ReactNode {
+  const { data: setup } = useSetup();
+  const { data: models } = useModels();
+  if (!setup || !models || setup.first_run === "ready") return null;
+  const fetching = setup.first_run === "fetching";
+  if (!fetching && models.length > 0) return null;
+
+  return (
+    <ul className="card" aria-label="First run">
+      <li className="first-run">
+        <div className="row">
+          <h2 className="grow">{fetching ? "Fetching your first model" : "Roost needs a model"}</h2>
+          <Link href="/models" className="button" data-variant={fetching ? "quiet" : "primary"}>
+            {fetching ? "Pick another" : "Choose a model"}
+          </Link>
+        </div>
+        {setup.notices.map((notice) => (
+          <p key={notice} className="muted">
+            <ServerText text={notice} />
+          </p>
+        ))}
+        {fetching && <p>You can write now. Roost answers as soon as the model is here.</p>}
+      </li>
+      {setup.downloads.filter(isActive).map((download) => (
+        <DownloadRow key={download.id} download={download} />
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,66 @@
+import useSWR, { mutate, type SWRConfiguration, type SWRResponse } from "swr";
+import type { RoostError } from "../../contracts/errors.ts";
+import { type Download, type LocalModel, localModelRoutes, type ModelSetup } from "../../contracts/local-models.ts";
+import { type ListedModel, modelRoutes } from "../../contracts/models.ts";
+import { type SessionSummary, sessionRoutes } from "../../contracts/sessions.ts";
+import { type Settings, settingsRoutes } from "../../contracts/settings.ts";
+import { api } from "./api.ts";
+
+type Query<Data> = SWRResponse<Data, RoostError>;
+
+const retryMs = 1500;
+
+export const queryDefaults: SWRConfiguration = {
+  dedupingInterval: 400,
+  keepPreviousData: true,
+  onErrorRetry(error: RoostError, _key, _config, retry) {
+    if (error.status >= 500) setTimeout(retry, retryMs);
+  },
+};
+
+/** Asks the server again for everything on screen. */
+export async function refresh(): Promise<void> {
+  await mutate(() => true);
+}
+
+export const sessionPageSize = 200;
+
+export function useSessions(page: number, options?: SWRConfiguration): Query<SessionSummary[]> {
+  const query = { limit: sessionPageSize, offset: page * sessionPageSize };
+  return useSWR(["sessions", page], async () => (await api.call(sessionRoutes.list, { query })).data, options);
+}
+
+export function useSettings(): Query<Settings> {
+  return useSWR("settings", () => api.call(settingsRoutes.read, {}));
+}
+
+export function useSetup(options?: SWRConfiguration): Query<ModelSetup> {
+  return useSWR("setup", () => api.call(localModelRoutes.setup, {}), options);
+}
+
+export function useModels(): Query<ListedModel[]> {
+  return useSWR(["models", useArrivals()], async () => (await api.call(modelRoutes.list, {})).data);
+}
+
+export function useLocalModels(): Query<LocalModel[]> {
+  return useSWR(["local-models", useArrivals()], async () => (await api.call(localModelRoutes.list, {})).data);
+}
+
+/** Changes when a model arrives, so that a list keyed by it is fetched again. */
+function useArrivals(): unknown {
+  const { data } = useSetup();
+  return [data?.first_run, data?.downloads.filter(({ state }) => state === "done").map(({ id }) => id)];
+}
+
+export function isActive({ state }: Download): boolean {
+  return state !== "done" && state !== "failed" && state !== "cancelled";
+}
+
+/** Polls what has no event stream, faster while it is changing. A hidden tab does not poll. */
+export function usePolling(): void {
+  const running = useSessions(0).data?.some(({ state }) => state === "running");
+  const setup = useSetup().data;
+  const downloading = setup?.first_run === "fetching" || setup?.downloads.some(isActive);
+  useSessions(0, { refreshInterval: running ? 2000 : 5000 });
+  useSetup({ refreshInterval: downloading ? 700 : 10_000 });
+}

@@ -1,0 +1,53 @@
+import { Lightbulb } from "lucide-react";
+import type { ReactNode } from "react";
+import type { AnswerPart } from "../../contracts/model-port.ts";
+import type { AssistantMessage } from "../../contracts/sessions.ts";
+import { CopyButton } from "../design/copy-button.tsx";
+import { Markdown } from "../markdown/markdown.tsx";
+import type { AnswerEntry } from "./entries.ts";
+import { Step } from "./step.tsx";
+import { ToolCall } from "./tool-call.tsx";
+
+const endings: Partial<Record<AssistantMessage["finish_reason"], string>> = {
+  cancelled: "Stopped",
+  length: "Cut off at the model's length limit",
+  content_filter: "Cut off by the provider's filter",
+};
+
+/** One answer of the model. Without `finished` it is still being written. */
+export function Answer({ parts, finished }: { parts: AnswerPart[]; finished?: AnswerEntry }): ReactNode {
+  function renderPart(part: AnswerPart, place: number): ReactNode {
+    if (part.type === "tool_call") {
+      const result = finished?.results.find(({ call_id }) => call_id === part.id);
+      return <ToolCall key={place} call={part} result={result} />;
+    }
+    const streaming = !finished && place === parts.length - 1;
+    if (part.type === "text") return <Markdown key={place} text={part.text} streaming={streaming} />;
+    return (
+      <Step key={place} icon={Lightbulb} label={streaming ? "Thinking…" : "Reasoning"} busy={streaming}>
+        <Markdown text={part.text} streaming={streaming} />
+      </Step>
+    );
+  }
+
+  return (
+    <article className="answer" aria-label="Roost" aria-busy={!finished}>
+      {parts.map(renderPart)}
+      {finished && finished.message.finish_reason !== "tool_calls" && <Footer message={finished.message} />}
+    </article>
+  );
+}
+
+function Footer({ message: { text, model, usage, finish_reason } }: { message: AssistantMessage }): ReactNode {
+  const ending = endings[finish_reason];
+  return (
+    <footer className="answer-footer">
+      {text && <CopyButton text={text} label="Copy answer" />}
+      {ending && <span>{ending}</span>}
+      <span className="answer-facts truncate">
+        {model}
+        {usage && ` · ${usage.output_tokens.toLocaleString()} tokens`}
+      </span>
+    </footer>
+  );
+}
