@@ -3,7 +3,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useRef 
 import type { SessionOptions } from "../../contracts/sessions.ts";
 import { Button, IconButton } from "../design/button.tsx";
 import { Callout, Failure } from "../design/callout.tsx";
-import { ModelAdvice, ModelPicker } from "../models/model-picker.tsx";
+import { ModelPicker } from "../models/model-picker.tsx";
 import { useAction } from "../server/use-action.ts";
 import { FolderPicker } from "./folder-picker.tsx";
 import { useDraft } from "./use-draft.ts";
@@ -20,11 +20,13 @@ interface ComposerProps {
   onSend(text: string, key: string): Promise<void>;
   /** Present while there is a turn to stop. */
   onStop?: () => Promise<unknown>;
+  /** A footnote. */
+  children: ReactNode;
 }
 
 const touchScreen = matchMedia("(pointer: coarse)");
 
-export function Composer({ chat, placeholder, options, onChange, onSend, onStop }: ComposerProps): ReactNode {
+export function Composer({ chat, placeholder, options, onChange, onSend, onStop, children }: ComposerProps): ReactNode {
   const [draft, setText] = useDraft(chat);
   const sending = useAction();
   const control = useAction();
@@ -89,7 +91,7 @@ export function Composer({ chat, placeholder, options, onChange, onSend, onStop 
           )}
         </div>
       </div>
-      <ModelAdvice chosen={options.model} />
+      {children}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 /** A model's text is untrusted. Tokens become React elements here and nothing is ever set as HTML. */
 import { decodeHTMLStrict } from "entities/decode";
+import { Square, SquareCheck } from "lucide-react";
 import type { MarkedToken, Token, Tokens } from "marked";
 import { createElement, Fragment, type ReactNode } from "react";
 import { CodeBlock } from "./code-block.tsx";
@@ -31,7 +32,11 @@ export function renderToken(anyToken: Token): ReactNode {
     case "list_item":
       return <li>{renderAll(token.tokens)}</li>;
     case "checkbox":
-      return <input type="checkbox" checked={token.checked} disabled aria-label={token.checked ? "Done" : "To do"} />;
+      return createElement(token.checked ? SquareCheck : Square, {
+        className: "markdown-task",
+        role: "img",
+        "aria-label": token.checked ? "Done" : "To do",
+      });
     case "table":
       return renderTable(token);
     case "code":

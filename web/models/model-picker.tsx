@@ -64,13 +64,15 @@ export function ModelPicker({ chosen, action, onChoose }: ModelPickerProps): Rea
   );
 }
 
-export function ModelAdvice({ chosen }: { chosen: string | null }): ReactNode {
+/** The whole advice is given before a chat starts; within one, a brief reminder. */
+export function ModelAdvice({ chosen, brief }: { chosen: string | null; brief: boolean }): ReactNode {
   const defaultModel = useDefaultModel();
   const advice = useModels().data?.find(({ id }) => id === (chosen ?? defaultModel))?.advice;
   return (
     advice && (
       <small className="model-advice">
-        <ServerText text={advice} /> <Link href="/models">See models</Link>
+        <ServerText text={brief ? "This model is too small for agent work." : advice} />{" "}
+        <Link href="/models">See models</Link>
       </small>
     )
   );

@@ -1,13 +1,14 @@
 import { ArrowDown } from "lucide-react";
 import type { ReactNode } from "react";
-import { useStickToBottom } from "use-stick-to-bottom";
 import { type SessionView, sessionRoutes } from "../../contracts/sessions.ts";
 import { Composer } from "../composer/composer.tsx";
 import { IconButton } from "../design/button.tsx";
 import { FirstRun } from "../models/first-run.tsx";
+import { ModelAdvice } from "../models/model-picker.tsx";
 import { api } from "../server/api.ts";
 import { MissingPage, Page } from "../shell/page.tsx";
 import { Transcript } from "./transcript.tsx";
+import { useFollow } from "./use-follow.ts";
 import { useSession } from "./use-session.ts";
 import "./chat.css";
 
@@ -23,29 +24,24 @@ export function ChatPage({ id }: { id: string }): ReactNode {
 }
 
 function Chat({ view }: { view: SessionView }): ReactNode {
-  const { scrollRef, contentRef, isAtBottom, scrollToBottom } = useStickToBottom({
-    initial: "instant",
-    resize: "instant",
-  });
+  const { scroller, following, jumpToEnd } = useFollow();
   const params = { id: view.id };
 
   async function send(text: string, key: string): Promise<void> {
     await api.call(sessionRoutes.submit, { params, body: { text }, headers: { "idempotency-key": key } });
-    void scrollToBottom("instant");
+    jumpToEnd();
   }
 
   return (
     <>
-      <section className="page-scroll chat-scroll" ref={scrollRef} aria-label="Conversation">
-        <div className="column transcript" ref={contentRef}>
+      <section className="page-scroll chat-scroll" ref={scroller} aria-label="Conversation">
+        <div className="column transcript">
           <Transcript view={view} />
           <FirstRun />
         </div>
       </section>
       <div className="column chat-footer">
-        {!isAtBottom && (
-          <IconButton icon={ArrowDown} label="Jump to latest" variant="outline" onClick={() => scrollToBottom()} />
-        )}
+        {!following && <IconButton icon={ArrowDown} label="Jump to latest" variant="outline" onClick={jumpToEnd} />}
         <Composer
           chat={view.id}
           placeholder={view.state === "idle" ? "Reply…" : "Add a message to the queue…"}
@@ -53,7 +49,9 @@ function Chat({ view }: { view: SessionView }): ReactNode {
           onChange={(body) => api.call(sessionRoutes.change, { params, body })}
           onSend={send}
           onStop={view.state === "idle" ? undefined : () => api.call(sessionRoutes.cancel, { params })}
-        />
+        >
+          <ModelAdvice chosen={view.model} brief />
+        </Composer>
       </div>
     </>
   );

@@ -7,6 +7,7 @@ import { useStored } from "../browser/use-stored.ts";
 import { Composer } from "../composer/composer.tsx";
 import { Bird } from "../design/bird.tsx";
 import { FirstRun } from "../models/first-run.tsx";
+import { ModelAdvice } from "../models/model-picker.tsx";
 import { api } from "../server/api.ts";
 import { Page } from "../shell/page.tsx";
 import "./chat.css";
@@ -58,7 +59,9 @@ export function NewChatPage(): ReactNode {
             options={options}
             onChange={async (change) => setOptions({ ...options, ...change })}
             onSend={send}
-          />
+          >
+            <ModelAdvice chosen={options.model} brief={false} />
+          </Composer>
           <FirstRun />
         </div>
       </div>

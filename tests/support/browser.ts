@@ -1,0 +1,64 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
+import { afterAll, expect, onTestFinished } from "vitest";
+
+const flags = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
+
+function findChromium() {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const names = ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser"];
+  const candidates = [
+    ...names.flatMap((name) => folders.map((folder) => join(folder, name))),
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+  ];
+  const path = process.env.CHROMIUM ?? candidates.find((candidate) => existsSync(candidate));
+  if (!path) throw new Error("The web tests need Chrome or Chromium. Install one, or set CHROMIUM to its path.");
+  return path;
+}
+
+let browser: Browser | undefined;
+afterAll(() => browser?.close());
+
+interface PageOptions extends BrowserContextOptions {
+  /** Console errors that this test brings about on purpose. */
+  expectedErrors?: RegExp;
+}
+
+/** A page in a fresh profile. The test fails if it logs an error or asks any origin but `url`'s for anything. */
+export async function openPage(url: string, { expectedErrors, ...options }: PageOptions = {}) {
+  browser ??= await chromium.launch({
+    executablePath: findChromium(),
+    args: flags,
+    // Chromium refuses to start its sandbox as root.
+    chromiumSandbox: process.getuid?.() !== 0,
+  });
+  const context = await browser.newContext(options);
+  const problems: string[] = [];
+  context.on("weberror", (error) => problems.push(String(error.error())));
+  context.on("console", (message) => {
+    if (message.type() === "error" && !expectedErrors?.test(message.text())) {
+      problems.push(`${message.text()} (${message.location().url})`);
+    }
+  });
+  context.on("request", (request) => {
+    if (new URL(request.url()).origin !== new URL(url).origin) problems.push(`Requested ${request.url()}`);
+  });
+  onTestFinished(async () => {
+    const seen = [...problems];
+    await context.close();
+    expect(seen).toEqual([]);
+  });
+  context.setDefaultTimeout(60_000);
+  const page = await context.newPage();
+  await page.goto(url);
+  return page;
+}
