@@ -1,0 +1,47 @@
+import { totalmem } from "node:os";
+import { InsufficientMemoryError, type LlamaContext, type LlamaModel } from "node-llama-cpp";
+
+type Shape = { contextSize: number; sequences: number };
+
+/** Best first. Every sequence has its own cache, and an agent needs a long context more than it needs company. */
+const shapes: Shape[] = [
+  { contextSize: 32_768, sequences: 4 },
+  { contextSize: 32_768, sequences: 2 },
+  { contextSize: 16_384, sequences: 4 },
+  { contextSize: 16_384, sequences: 2 },
+  { contextSize: 16_384, sequences: 1 },
+  { contextSize: 8192, sequences: 1 },
+  { contextSize: 4096, sequences: 1 },
+  { contextSize: 2048, sequences: 1 },
+];
+
+/** The best context that fits, or nothing if even the smallest does not. */
+export async function createContext(model: LlamaModel, wantedSize?: number): Promise<LlamaContext | undefined> {
+  const onGpu = model.gpuLayers > 0;
+  const tuning = {
+    // Also the most prompt that one step computes, which is how long a cancel or another stream can be kept waiting.
+    batchSize: onGpu ? 512 : 128,
+    flashAttention: "auto" as const,
+    // A sliding window's short cache forgets what going back to an earlier token needs.
+    swaFullCache: true,
+  };
+  const memory = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
+  const sharesMemory = (await model.llama.getVramState()).unifiedSize > 0;
+  const budget = Math.min(memory / 4, memory * 0.75 - (onGpu && !sharesMemory ? 0 : model.size));
+
+  for (const shape of shapes) {
+    const contextSize = Math.min(wantedSize ?? shape.contextSize, model.trainContextSize);
+    const options = { ...tuning, contextSize, sequences: shape.sequences };
+    const need = await model.fileInsights.estimateContextResourceRequirementsV2({
+      ...options,
+      modelGpuLayers: model.gpuLayers,
+    });
+    if (need.cpuRam + (sharesMemory ? need.gpuVram : 0) > budget && shape !== shapes.at(-1)) continue;
+    try {
+      return await model.createContext({ ...options, threads: model.llama.maxThreads });
+    } catch (error) {
+      if (!(error instanceof InsufficientMemoryError)) throw error;
+    }
+  }
+  return undefined;
+}
