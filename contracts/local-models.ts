@@ -7,6 +7,9 @@ export const localModel = z.object({
   path: z.string().describe("The GGUF file, or the first part of a split one"),
   source: z.string().optional().describe("What it was pulled from"),
   size_bytes: z.int(),
+  kind: z
+    .enum(["chat", "completion", "embedding"])
+    .describe("`completion`: it has no chat template. `embedding`: it writes no text"),
   architecture: z.string(),
   parameters: z.int(),
   quantization: z.string(),
@@ -27,6 +30,16 @@ export const download = z.object({
   error: errorDetail.optional(),
 });
 export type Download = z.infer<typeof download>;
+
+export function hasEnded({ state }: Download): boolean {
+  return state === "done" || state === "failed" || state === "cancelled";
+}
+
+/** A size in decimal units, as model hubs show it. */
+export function formatBytes(bytes: number): string {
+  if (bytes >= 999.5e6) return `${(bytes / 1e9).toFixed(1)} GB`;
+  return bytes >= 999.5e3 ? `${Math.round(bytes / 1e6)} MB` : `${Math.ceil(bytes / 1e3)} kB`;
+}
 
 export const recommendation = z.object({
   source: z.string(),

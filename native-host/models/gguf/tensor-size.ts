@@ -33,6 +33,7 @@ const blocks: Record<string, [values: number, bytes: number]> = {
   MXFP4: [32, 17],
   NVFP4: [64, 36],
   Q1_0: [128, 18],
+  Q2_0: [64, 18],
 };
 
 /** The bytes that a tensor takes. A type newer than this table counts as one bit a value, which none is below. */

@@ -1,0 +1,81 @@
+import { type ErrorDetail, toRoostError } from "../../contracts/errors.ts";
+import { type Download, formatBytes, type Recommendation } from "../../contracts/local-models.ts";
+import type { Downloads } from "./downloads.ts";
+
+const waysToGetOne = "Run `roost pull` with a Hugging Face repository or a GGUF file, or add a remote provider.";
+
+/** Fetches the best model that this machine can run and the hub will give. */
+export class FirstRun {
+  /** What was chosen and skipped. */
+  readonly notices: string[] = [];
+  /** Why no model is coming and what to do, which holds only for as long as there is none. */
+  deadEnd = `There is no model yet. ${waysToGetOne}`;
+  walking = false;
+  readonly #downloads: Downloads;
+  #current: string | undefined;
+  #stopped = false;
+
+  constructor(downloads: Downloads) {
+    this.#downloads = downloads;
+  }
+
+  async walk(candidates: Recommendation[]): Promise<void> {
+    this.walking = true;
+    try {
+      for (const candidate of candidates) {
+        if (this.#stopped) return;
+        const { id, error } = await this.#fetch(candidate);
+        if (!error) return;
+        this.#downloads.forget(id);
+        if (!isAboutThisModel(error)) {
+          this.deadEnd = `Roost could not fetch a model. ${error.message} It tries again at its next start. Without a connection, run \`roost pull\` with the path of a GGUF file.`;
+          return;
+        }
+        this.notices.push(`Skipped ${candidate.name}: ${error.message}`);
+      }
+      this.deadEnd = `None of the recommended models could be fetched. ${waysToGetOne}`;
+    } catch (error) {
+      this.deadEnd = `Roost could not fetch a model. ${toRoostError(error).message}`;
+    } finally {
+      this.walking = false;
+    }
+  }
+
+  /** Gives way to a model that the owner pulls, once that is known to exist: a typing slip should cost nothing. */
+  async giveWayTo(other: Download): Promise<void> {
+    if (!this.walking || other.id === this.#current) return;
+    for await (const { state } of this.#downloads.follow(other.id)) {
+      if (state === "resolving") continue;
+      if (state === "failed" || state === "cancelled" || !this.walking) return;
+      this.stop();
+      this.notices.push(`Fetching ${other.source} instead.`);
+      if (this.#current && this.#current !== other.id) await this.#downloads.cancel(this.#current);
+      return;
+    }
+  }
+
+  stop(): void {
+    this.#stopped = true;
+  }
+
+  async #fetch({ source, name, size_bytes }: Recommendation): Promise<Download> {
+    let latest = this.#downloads.start(source);
+    this.#current = latest.id;
+    let announced = false;
+    for await (latest of this.#downloads.follow(latest.id)) {
+      if (announced || latest.state !== "downloading") continue;
+      announced = true;
+      const size = formatBytes(latest.total_bytes ?? size_bytes);
+      this.notices.push(
+        `Fetching ${name} (${size}), the best model for this machine that is available. To use another, pick it in the app or run \`roost pull ORG/REPO\`.`,
+      );
+    }
+    return latest;
+  }
+}
+
+/** Whether a smaller model may succeed. An outage or a rate limit is no reason to settle for one. */
+function isAboutThisModel({ code, details }: ErrorDetail): boolean {
+  if (code === "model_not_found" || code === "model_invalid" || code === "disk_full") return true;
+  return [401, 403, 410, 451].includes(details?.provider_status ?? 0);
+}

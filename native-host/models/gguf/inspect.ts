@@ -1,0 +1,71 @@
+import { stat } from "node:fs/promises";
+import { basename } from "node:path";
+import { GGMLFileQuantizationType, gguf, parseGGUFQuantLabel } from "@huggingface/gguf";
+import { RoostError } from "../../../contracts/errors.ts";
+import type { Inspection, ModelFacts } from "../catalog/inspections.ts";
+import { tensorBytes } from "./tensor-size.ts";
+
+type Part = { metadata: Record<string, unknown>; parameters: number; tensors: number; size: number };
+
+/** Reads the headers of a model's files, and checks that the files hold all that those promise. */
+export async function inspectGguf(paths: string[]): Promise<Inspection> {
+  const parts: Part[] = [];
+  for (const path of paths) {
+    try {
+      parts.push(await readPart(path));
+    } catch (error) {
+      return { problem: `${basename(path)} ${causeOf(error as NodeJS.ErrnoException)}` };
+    }
+  }
+  const name = basename(paths[0] as string);
+  const { metadata } = parts[0] as Part;
+  const sum = (key: "parameters" | "tensors" | "size"): number => parts.reduce((all, part) => all + part[key], 0);
+  const architecture = metadata["general.architecture"];
+  const expectedParts = Number(metadata["split.count"] || 1);
+  if (expectedParts !== parts.length) return { problem: `${name} is one of ${expectedParts} parts of a split model` };
+  if (typeof architecture !== "string") return { problem: `${name} does not say which architecture it has` };
+  if (architecture === "clip") return { problem: `${name} is a vision projector, not a language model` };
+  if (metadata["general.type"] === "adapter") return { problem: `${name} is a LoRA adapter, not a whole model` };
+  if (sum("tensors") === 0) return { problem: `${name} holds no weights` };
+
+  const templates = [metadata["tokenizer.chat_template"], metadata["tokenizer.chat_template.tool_use"]].join("");
+  const embeds =
+    Number(metadata[`${architecture}.pooling_type`]) > 0 ||
+    metadata[`${architecture}.attention.causal`] === false ||
+    /bert|embed|t5encoder/.test(architecture);
+  const fileType = GGMLFileQuantizationType[Number(metadata["general.file_type"])];
+  const facts: ModelFacts = {
+    kind: embeds ? "embedding" : templates ? "chat" : "completion",
+    architecture,
+    size_bytes: sum("size"),
+    parameters: sum("parameters"),
+    // Mixtures such as Q4_K_XL have no file type of their own, so the name knows best.
+    quantization: parseGGUFQuantLabel(name) ?? fileType ?? "unknown",
+    context_length: Math.trunc(Number(metadata[`${architecture}.context_length`])) || 0,
+    calls_tools: !embeds && /\btools\b|tool_call/.test(templates),
+  };
+  return { facts };
+}
+
+async function readPart(path: string): Promise<Part> {
+  const { size } = await stat(path);
+  const { metadata, tensorInfos, tensorDataOffset } = await gguf(path, { allowLocalFile: true });
+  let parameters = 0;
+  let end = 0;
+  for (const { shape, dtype, offset, name } of tensorInfos) {
+    // The reader sees zeros past the end of a file, so a header that was cut gives nameless tensors.
+    if (!name) throw new RoostError("model_invalid", "is cut short or damaged in its header");
+    const values = shape.reduce((product, length) => product * Number(length), 1);
+    parameters += values;
+    end = Math.max(end, Number(tensorDataOffset + offset) + tensorBytes(dtype, values));
+  }
+  if (end > size) throw new RoostError("model_invalid", `is cut short: it has ${size} of ${end} bytes`);
+  return { metadata: { ...metadata }, parameters, tensors: tensorInfos.length, size };
+}
+
+function causeOf(error: NodeJS.ErrnoException): string {
+  if (error instanceof RoostError) return error.message;
+  if (error.code === "ENOENT") return "is missing";
+  if (error.code === "EACCES") return "cannot be read: permission denied";
+  return /magic number/.test(error.message) ? "is not a GGUF file" : `has a damaged header (${error.message})`;
+}

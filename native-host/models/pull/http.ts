@@ -1,0 +1,65 @@
+import { RoostError } from "../../../contracts/errors.ts";
+import { hubEndpoint } from "../source.ts";
+
+/** A failure that another try may not meet. */
+export class Interruption extends RoostError {
+  constructor(message: string, status?: number) {
+    super("download_failed", message, status ? { details: { provider_status: status } } : {});
+  }
+}
+
+export function networkCause(error: unknown): string {
+  const { cause, message, name } = error as Error & { cause?: NodeJS.ErrnoException };
+  if (name === "TimeoutError" || name === "AbortError") return "no answer in time";
+  return cause?.code ?? cause?.message ?? message;
+}
+
+/** A successful GET. `subject` is what the owner asked for, to name in errors. */
+export async function request(
+  address: string,
+  options: { env: NodeJS.ProcessEnv; subject: string; signal: AbortSignal; headers?: Record<string, string> },
+): Promise<Response> {
+  const { env, subject, signal } = options;
+  const url = new URL(address);
+  const onHub = url.origin === new URL(hubEndpoint(env)).origin;
+  const token = onHub ? env.HF_TOKEN?.trim() : undefined;
+  if (token && !/^[!-~]+$/.test(token)) {
+    throw new RoostError("invalid_request", "HF_TOKEN holds characters that no token has. Copy it again, or unset it.");
+  }
+  // Byte ranges only add up if nothing is compressed. fetch drops `authorization` on a redirect to another origin.
+  const headers = new Headers({ "accept-encoding": "identity", "user-agent": "roost", ...options.headers });
+  if (token) headers.set("authorization", `Bearer ${token}`);
+  else if (url.username) {
+    const login = Buffer.from(decodeURIComponent(`${url.username}:${url.password}`));
+    headers.set("authorization", `Basic ${login.toString("base64")}`);
+  }
+  url.username = url.password = "";
+
+  const response = await fetch(url, { headers, signal }).catch((error) => {
+    throw new Interruption(`Cannot reach ${url.host} (${networkCause(error)}). Check the connection and try again.`);
+  });
+  if (response.ok) return response;
+  await response.body?.cancel().catch(() => {});
+  const { status } = response;
+  const message = `${url.host} answered ${status} for ${subject}. ${remedy(response, onHub, Boolean(token))}`;
+  if (status >= 500) throw new Interruption(message, status);
+  const code = status === 404 ? "model_not_found" : status === 429 ? "rate_limited" : "download_failed";
+  throw new RoostError(code, message, { details: { provider_status: status } });
+}
+
+function remedy({ status, headers }: Response, onHub: boolean, hasToken: boolean): string {
+  if (status >= 500) return "Try again later.";
+  if (status === 429) {
+    const seconds = Number(headers.get("retry-after") ?? /\bt=(\d+)/.exec(headers.get("ratelimit") ?? "")?.[1]);
+    const hint = onHub && !hasToken ? ", or set HF_TOKEN for a higher limit" : "";
+    return `There were too many requests: try again in ${seconds > 0 ? `${seconds} seconds` : "a few minutes"}${hint}.`;
+  }
+  if (!onHub) return "Check the address, and that it needs no sign-in.";
+  if (headers.get("x-error-code") === "GatedRepo") {
+    return `The model is gated: accept its terms on its Hugging Face page, and set HF_TOKEN to a token of that account.`;
+  }
+  if (status === 403) return "Access is refused: the model may need an HF_TOKEN, or this network may block it.";
+  if (status === 401 && hasToken) return "Check the name, and that HF_TOKEN is valid and may read this repository.";
+  // The hub answers 401 for a repository that does not exist, so as not to reveal private ones.
+  return "Check the name; a private or gated repository also needs HF_TOKEN.";
+}
