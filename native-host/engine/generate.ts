@@ -16,9 +16,8 @@ export async function generate(
   const tools = request.tool_choice === "none" ? [] : (request.tools ?? []);
   const text = template.render(request.messages, tools);
   const prompt = fitPrompt(text, vocabulary, request.model, placement.context_size);
-  const warnings = tools.some((tool) => tool.strict)
-    ? ["strict: A local model's arguments are not held to the tool's schema."]
-    : [];
+  const warnings = [...template.warnings];
+  if (tools.some((tool) => tool.strict)) warnings.push("strict: A local model's arguments are not held to the schema.");
   emit({ type: "start", warnings, input_tokens: prompt.length });
 
   const reader = new AnswerReader({ prompt: text, request: { ...request, tools }, syntax: template.syntax }, emit);

@@ -18,13 +18,20 @@ type SpecialText = Pick<Vocabulary, "bos" | "eos" | "quote">;
 /** A model's own chat template. What it can express is found by trying it, since templates declare nothing. */
 export class ChatTemplate {
   readonly syntax: CallSyntax;
+  readonly warnings: string[] = [];
   readonly #template: Template;
   readonly #special: SpecialText;
   readonly #takes: { tools: boolean; firstSystem: boolean; laterSystem: boolean; runs: boolean };
 
   constructor(source: string | undefined, special: SpecialText) {
-    this.#template = new Template(source || chatMl);
     this.#special = special;
+    try {
+      this.#template = new Template(source || chatMl);
+      this.#fill({ messages: [{ role: "user", content: "Hello" }], tools: [] });
+    } catch (error) {
+      this.#template = new Template(chatMl);
+      this.warnings.push(`The model's chat template does not run, so ChatML is used: ${toRoostError(error).message}`);
+    }
     const ownSyntax = syntaxes.find((syntax) => this.#writes(syntax));
     this.syntax = ownSyntax ?? hermes;
     this.#takes = {

@@ -38,7 +38,7 @@ export class Vocabulary {
   encode(prompt: string): Token[] {
     const tokens = prompt
       .split(this.#seam)
-      .flatMap((piece, index) => this.#model.tokenize(piece, true, index > 0 ? "trimLeadingSpace" : undefined));
+      .flatMap((piece, index) => (index === 0 ? this.#model.tokenize(piece, true) : this.#encodeContinuation(piece)));
     const { bos, shouldPrependBosToken } = this.#model.tokens;
     return shouldPrependBosToken && bos !== null && tokens[0] !== bos ? [bos, ...tokens] : tokens;
   }
@@ -47,6 +47,14 @@ export class Vocabulary {
   decoder(markers: string[]): (token: Token) => string {
     const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
     return (token) => utf8.decode(this.#bytes(token, markers), { stream: true });
+  }
+
+  /** SentencePiece puts a space before any text, which a line break in front takes instead. */
+  #encodeContinuation(text: string): Token[] {
+    const lineBreak = this.#model.tokenize("\n");
+    const tokens = this.#model.tokenize(`\n${text}`, true);
+    const separable = lineBreak.every((token, index) => tokens[index] === token);
+    return separable ? tokens.slice(lineBreak.length) : this.#model.tokenize(text, true);
   }
 
   // The library's detokenizer gives no partial characters, and for byte-level vocabularies it may tidy "a ? b" to "a? b".
