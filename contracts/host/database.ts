@@ -1,0 +1,9 @@
+import { z } from "zod";
+
+const value = z.union([z.string(), z.number(), z.null()]);
+const statement = z.object({ sql: z.string(), params: z.array(value) });
+
+export const databaseMethods = {
+  /** Runs the statements in one transaction, and answers with the rows of each. */
+  run: { input: z.object({ statements: z.array(statement) }), output: z.array(z.array(z.array(z.unknown()))) },
+};

@@ -1,0 +1,25 @@
+/** Everything the worker can ask of the host, as `POST /<capability>.<method>` answered in NDJSON frames. */
+import type { ErrorDetail } from "../errors.ts";
+import { databaseMethods } from "./database.ts";
+import { engineMethods } from "./engine.ts";
+import { fileMethods } from "./files.ts";
+import type { Capability } from "./method.ts";
+import { modelMethods } from "./models.ts";
+import { secretMethods } from "./secrets.ts";
+import { systemMethods } from "./system.ts";
+
+export const hostMethods = {
+  system: systemMethods,
+  database: databaseMethods,
+  secrets: secretMethods,
+  files: fileMethods,
+  models: modelMethods,
+  engine: engineMethods,
+};
+
+export type Host = { [Name in keyof typeof hostMethods]: Capability<(typeof hostMethods)[Name]> };
+
+/** An answer that stops before `end` or `error` was cut off. */
+export type Frame = { value: unknown } | { error: ErrorDetail } | { end: true };
+
+export const hostSecretHeader = "x-roost-host-secret";

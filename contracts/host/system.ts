@@ -1,0 +1,10 @@
+import { z } from "zod";
+
+const identity = z.object({ version: z.string(), home_id: z.string(), token: z.string() });
+export type Identity = z.infer<typeof identity>;
+
+export const systemMethods = {
+  identity: { input: z.object({}), output: identity },
+  ready: { input: z.object({}), output: z.boolean() },
+  shutdown: { input: z.object({}), output: z.null() },
+};

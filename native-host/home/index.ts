@@ -1,0 +1,40 @@
+import { randomBytes } from "node:crypto";
+import { closeSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import writeFileAtomic from "write-file-atomic";
+import type { ServerFile } from "../../contracts/home.ts";
+import { claimFormat, readManifest } from "./format.ts";
+import type { HomeLayout } from "./layout.ts";
+import { lockHome } from "./lock.ts";
+
+export interface OpenHome {
+  id: string;
+  token: string;
+  lockDescriptor: number;
+  announce(server: ServerFile): void;
+  close(): void;
+}
+
+export async function openHome(home: HomeLayout): Promise<OpenHome> {
+  readManifest(home);
+  mkdirSync(home.root, { recursive: true, mode: 0o700 });
+  const lockDescriptor = await lockHome(home);
+  const withdraw = (): void => rmSync(home.server, { force: true });
+  withdraw();
+  const id = claimFormat(home);
+  mkdirSync(home.objects, { recursive: true, mode: 0o700 });
+  if (!readToken(home)) writeFileAtomic.sync(home.token, `roost_${randomBytes(32).toString("hex")}`, { mode: 0o600 });
+  return {
+    id,
+    token: readToken(home),
+    lockDescriptor,
+    announce: (server) => writeFileAtomic.sync(home.server, JSON.stringify(server), { mode: 0o600 }),
+    close() {
+      withdraw();
+      closeSync(lockDescriptor);
+    },
+  };
+}
+
+export function readToken(home: HomeLayout): string {
+  return existsSync(home.token) ? readFileSync(home.token, "utf8").trim() : "";
+}

@@ -1,0 +1,82 @@
+import type { Host } from "../contracts/host/index.ts";
+import { openDatabase } from "./database/index.ts";
+import { createEngine } from "./engine/index.ts";
+import { createFiles } from "./files/index.ts";
+import { openHome } from "./home/index.ts";
+import { homeLayout } from "./home/layout.ts";
+import { version } from "./installation.ts";
+import { openLog } from "./log.ts";
+import { createModelLibrary } from "./models/index.ts";
+import { serveRpc } from "./rpc/index.ts";
+import { openSecrets } from "./secrets/index.ts";
+import { superviseWorkerd } from "./workerd/index.ts";
+
+export interface HostOptions {
+  port: number;
+  /** Whether first run may fetch a model. */
+  download: boolean;
+}
+
+export interface RunningHost {
+  url: string;
+  /** Asks the host to stop, as `POST /shutdown` does. */
+  stop(): void;
+  stopped: Promise<void>;
+}
+
+/** Locks the home and starts everything on it. Whatever has started is undone, in reverse, on stop or on failure. */
+export async function startHost(
+  { port, download }: HostOptions,
+  startWorker: typeof superviseWorkerd = superviseWorkerd,
+): Promise<RunningHost> {
+  const { env } = process;
+  await using started = new AsyncDisposableStack();
+  const own = <Part extends { close(): unknown }>(part: Part): Part =>
+    started.adopt(part, async () => void (await part.close()));
+  const stopAsked = Promise.withResolvers<void>();
+  let ready = false;
+
+  const layout = homeLayout(env);
+  const home = own(await openHome(layout));
+  const { log, conceal } = own(openLog(layout.logs));
+  const database = own(openDatabase(layout.database));
+  // Marks a failure as handled until it is awaited below.
+  database.migrated.catch(() => {});
+  const models = own(createModelLibrary({ folder: layout.models, env, log }));
+  const host: Host = {
+    system: {
+      identity: async () => ({ version, home_id: home.id, token: home.token }),
+      ready: async () => ready,
+      async shutdown() {
+        // Leaves workerd the time to answer the request that asked.
+        setTimeout(stopAsked.resolve, 100);
+        return null;
+      },
+    },
+    database,
+    secrets: openSecrets({
+      file: layout.secrets,
+      homeId: home.id,
+      useKeychain: env.ROOST_SECRET_STORE !== "file",
+      conceal,
+    }),
+    files: createFiles(layout.root),
+    models,
+    engine: own(createEngine({ findModel: (id) => models.find({ id }), env, log })),
+  };
+  const rpc = own(await serveRpc(host, layout.root + home.token, log));
+  for (const secret of [home.token, rpc.secret, env.HF_TOKEN ?? ""]) conceal(secret);
+
+  const { lockDescriptor } = home;
+  const worker = await startWorker({ port, objectsFolder: layout.objects, lockDescriptor, rpc, log });
+  started.defer(() => worker.stop());
+  await database.migrated;
+  models.firstRun({ download });
+
+  const url = `http://127.0.0.1:${worker.port}`;
+  ready = true;
+  home.announce({ url, pid: process.pid });
+  log.info({ url, version }, "ready");
+  const running = started.move();
+  return { url, stop: stopAsked.resolve, stopped: stopAsked.promise.then(() => running.disposeAsync()) };
+}

@@ -1,0 +1,51 @@
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Backoff } from "../processes/backoff.ts";
+import { startWorkerd, type WorkerOptions } from "./process.ts";
+
+export interface RunningWorker {
+  port: number;
+  stop(): Promise<void>;
+}
+
+/** Keeps a workerd on one port. A failure to start the first time is thrown; later ones are retried. */
+export async function superviseWorkerd(options: WorkerOptions): Promise<RunningWorker> {
+  const backoff = new Backoff();
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  backoff.started();
+  const first = await startWorkerd(options);
+  const { port } = first;
+
+  async function supervise(): Promise<void> {
+    let child: typeof first.child | undefined = first.child;
+    for (;;) {
+      if (child) {
+        const exited = once(child, "exit");
+        // Whatever workerd acknowledged is on disk, and a drain would wait for ever on open event streams.
+        const kill = child.kill.bind(child, "SIGKILL");
+        if (signal.aborted) kill();
+        signal.addEventListener("abort", kill);
+        const [code, killedBy] = await exited;
+        signal.removeEventListener("abort", kill);
+        options.log.info({ child: "workerd", code, signal: killedBy }, "exited");
+      }
+      await sleep(backoff.exited(), undefined, { signal }).catch(() => {});
+      if (signal.aborted) return;
+      backoff.started();
+      child = await startWorkerd({ ...options, port }).then(
+        (started) => started.child,
+        (error: unknown) => void options.log.error({ child: "workerd", err: error }, "restart failed"),
+      );
+    }
+  }
+
+  const supervising = supervise();
+  return {
+    port,
+    stop() {
+      stopping.abort();
+      return supervising;
+    },
+  };
+}
