@@ -1,0 +1,30 @@
+import { mkdirSync } from "node:fs";
+import type { Machine } from "../cli/machine.ts";
+import { readManifest } from "../native-host/home/format.ts";
+import { readToken } from "../native-host/home/index.ts";
+import { homeLayout } from "../native-host/home/layout.ts";
+import { isLocked, runningServer } from "../native-host/home/lock.ts";
+import { version } from "../native-host/installation.ts";
+
+const layout = homeLayout(process.env);
+
+/** The host and the model library are imported on demand, so that a command such as `status` starts at once. */
+export const machine: Machine = {
+  version,
+  home: layout.root,
+  server() {
+    const server = runningServer(layout);
+    return server && { ...server, token: readToken(layout) };
+  },
+  isLocked: () => isLocked(layout),
+  serve: async (options) => (await import("../native-host/index.ts")).startHost(options),
+  async openModels() {
+    readManifest(layout);
+    mkdirSync(layout.root, { recursive: true, mode: 0o700 });
+    const [{ createModelLibrary }, { pino }] = await Promise.all([
+      import("../native-host/models/index.ts"),
+      import("pino"),
+    ]);
+    return createModelLibrary({ folder: layout.models, env: process.env, log: pino({ enabled: false }) });
+  },
+};

@@ -1,0 +1,38 @@
+#!/usr/bin/env node
+// Starts on whichever Node the user has, from 20 on, and hands over to the Node 24 that is installed with Roost.
+import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { constants } from "node:os";
+import { fileURLToPath } from "node:url";
+
+const entry = new URL("../dist/roost.js", import.meta.url);
+
+function fail(message) {
+  console.error(`roost: ${message}`);
+  process.exit(1);
+}
+
+function ownNode() {
+  const platform = `${process.platform}-${process.arch}`;
+  try {
+    return createRequire(import.meta.url).resolve(
+      `${platform === "darwin-arm64" ? "node-bin" : "node"}-${platform}/bin/node`,
+    );
+  } catch {
+    return fail(`No Node 24 was installed for ${platform}. Install again with optional dependencies, or use Node 24.`);
+  }
+}
+
+if (!existsSync(entry)) fail("Roost is not built yet. Run `npm install` in its folder.");
+
+if (Number.parseInt(process.versions.node, 10) >= 24) {
+  await import(entry.href);
+} else {
+  // The IPC channel carries nothing. It closes when this process dies, which tells the other one to die too.
+  const child = spawn(ownNode(), [fileURLToPath(entry), ...process.argv.slice(2)], {
+    stdio: ["inherit", "inherit", "inherit", "ipc"],
+  });
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => child.kill(signal));
+  child.on("exit", (code, signal) => process.exit(code ?? 128 + constants.signals[signal]));
+}

@@ -1,0 +1,57 @@
+import { RoostClient } from "../client/index.ts";
+import { RoostError } from "../contracts/errors.ts";
+import type { ModelsCapability } from "../contracts/host/models.ts";
+import { localModelRoutes as routes } from "../contracts/local-models.ts";
+import type { Machine } from "./machine.ts";
+
+export function connect(machine: Machine): RoostClient {
+  const server = machine.server();
+  if (!server)
+    throw new RoostError("unavailable", `Roost is not running on ${machine.home}. Start it with \`roost serve\`.`);
+  return new RoostClient(server.url, server.token);
+}
+
+/** Uses the running server, or one that lasts as long as the command. */
+export async function withServer<Result>(
+  machine: Machine,
+  use: (client: RoostClient) => Promise<Result>,
+): Promise<Result> {
+  const own = machine.server() ? undefined : await machine.serve({ port: 0, download: false });
+  try {
+    return await use(connect(machine));
+  } finally {
+    own?.stop();
+    await own?.stopped;
+  }
+}
+
+/** Goes through the server if one is running, so that the UI sees the same downloads. */
+export async function withModels<Result>(
+  machine: Machine,
+  use: (models: ModelsCapability) => Promise<Result>,
+): Promise<Result> {
+  if (machine.server()) return use(modelsOver(connect(machine)));
+  const models = await machine.openModels();
+  try {
+    return await use(models);
+  } finally {
+    await models.close();
+  }
+}
+
+export function modelsOver(client: RoostClient): ModelsCapability {
+  const list: ModelsCapability["list"] = async () => (await client.call(routes.list, {})).data;
+  return {
+    list,
+    async find({ id }) {
+      const name = id ?? (await list({}))[0]?.id;
+      if (!name) throw new RoostError("model_not_found", "There is no model yet. Get one with `roost pull`.");
+      return client.call(routes.show, { params: { id: name } });
+    },
+    remove: (params) => client.call(routes.remove, { params }).then(() => null),
+    setup: (_input, signal) => client.call(routes.setup, { signal }),
+    pull: (body) => client.call(routes.pull, { body }),
+    followDownload: (params, signal) => client.stream(routes.followDownload, { params, signal }),
+    cancelDownload: (params) => client.call(routes.cancelDownload, { params }).then(() => null),
+  };
+}

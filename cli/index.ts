@@ -1,0 +1,42 @@
+import { Command, CommanderError } from "commander";
+import { toRoostError } from "../contracts/errors.ts";
+import { withModels } from "./connection.ts";
+import type { Machine } from "./machine.ts";
+import { addModelCommands } from "./models/index.ts";
+import { addRunCommand } from "./run.ts";
+import { addServeCommands } from "./serve.ts";
+import { addStatusCommands } from "./status.ts";
+
+const epilogue = `
+Environment:
+  ROOST_HOME        where everything is kept (default ~/.roost)
+  ROOST_MODELS_DIR  where models are kept (default: models in the home)
+  ROOST_PORT        the server's port (default 1337)
+
+Exit codes: 0 success, 1 failure, 2 wrong usage, 3 not running (status), 130 interrupted`;
+
+/** Runs one command line, and sets the exit code. */
+export async function runCli(args: string[], machine: Machine): Promise<void> {
+  const program = new Command("roost")
+    .description("A home for personal AI agents on your own machine")
+    .version(machine.version)
+    .showHelpAfterError("Add --help to see the usage.")
+    .addHelpText("after", epilogue)
+    .exitOverride();
+  addServeCommands(program, machine);
+  addRunCommand(program, machine);
+  addModelCommands(program, (use) => withModels(machine, use));
+  addStatusCommands(program, machine);
+  try {
+    await program.parseAsync(args, { from: "user" });
+  } catch (thrown) {
+    if (thrown instanceof CommanderError) {
+      process.exitCode = thrown.exitCode === 0 ? 0 : 2;
+      return;
+    }
+    const error = toRoostError(thrown);
+    if (args.includes("--json")) console.log(JSON.stringify({ error }));
+    console.error(`roost: ${error.message}`);
+    process.exitCode = error.code === "cancelled" ? 130 : 1;
+  }
+}

@@ -1,0 +1,15 @@
+import type { ServerFile } from "../contracts/home.ts";
+import type { ModelsCapability } from "../contracts/host/models.ts";
+
+/** What the launcher lends the CLI, which itself knows only the HTTP API. */
+export interface Machine {
+  version: string;
+  home: string;
+  /** The server that holds the home, if one does. */
+  server(): (ServerFile & { token: string }) | undefined;
+  /** Whether any process still holds the home. */
+  isLocked(): boolean;
+  serve(options: { port: number; download: boolean }): Promise<{ url: string; stop(): void; stopped: Promise<void> }>;
+  /** The models folder, for when no server is running. */
+  openModels(): Promise<ModelsCapability & { close(): Promise<void> }>;
+}

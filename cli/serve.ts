@@ -1,0 +1,65 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { RoostClient } from "../client/index.ts";
+import { trustRoutes } from "../contracts/trust.ts";
+import { connect, modelsOver } from "./connection.ts";
+import type { Machine } from "./machine.ts";
+import { reportFirstRun } from "./models/index.ts";
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text.trim()) || Number(text) > 65535)
+    throw new InvalidArgumentError("A port is a number from 0 to 65535.");
+  return Number(text);
+}
+
+async function signInLink(client: RoostClient): Promise<string> {
+  return (await client.call(trustRoutes.createSignInLink, {})).url;
+}
+
+/** Prints the link too, since nothing tells us whether a browser really opened. */
+async function openUi(client: RoostClient): Promise<void> {
+  const { default: open } = await import("open");
+  (await open(await signInLink(client)).catch(() => undefined))?.on("error", () => {});
+  console.log(`Opening the browser. If none opens, use this link once: ${await signInLink(client)}`);
+}
+
+export function addServeCommands(program: Command, machine: Machine): void {
+  program
+    .command("serve")
+    .description("run Roost in the foreground, on loopback")
+    .addOption(
+      new Option("--port <number>", "the port; 0 picks a free one")
+        .env("ROOST_PORT")
+        .default(1337)
+        .argParser(parsePort),
+    )
+    .option("--no-open", "do not open the browser")
+    .option("--no-download", "fetch no model unasked")
+    .action(async (options: { port: number; open: boolean; download: boolean }) => {
+      const host = await machine.serve(options);
+      for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, host.stop);
+      const client = connect(machine);
+      console.log(`Roost ${machine.version} is running at ${host.url}`);
+      console.log(`OpenAI clients: ${host.url}/v1    Home: ${machine.home}    Stop: Ctrl-C`);
+      const stopping = new AbortController();
+      // A greeting that fails, as when workerd restarts under it, is no reason to stop serving.
+      const greetings = [
+        options.open ? openUi(client) : console.log("Open the web app with `roost ui`."),
+        reportFirstRun(modelsOver(client), stopping.signal),
+      ];
+      void Promise.allSettled(greetings);
+      await host.stopped;
+      stopping.abort();
+    });
+
+  program
+    .command("ui")
+    .description("open the web app, signed in")
+    .option("--print", "print a one-time sign-in link instead")
+    .option("--json", "print the link and its expiry as JSON")
+    .action(async (options: { print?: boolean; json?: boolean }) => {
+      const client = connect(machine);
+      if (options.json) console.log(JSON.stringify(await client.call(trustRoutes.createSignInLink, {})));
+      else if (options.print) console.log(await signInLink(client));
+      else await openUi(client);
+    });
+}

@@ -1,0 +1,70 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Command } from "commander";
+import { RoostError } from "../contracts/errors.ts";
+import { systemRoutes } from "../contracts/system.ts";
+import { connect } from "./connection.ts";
+import type { Machine } from "./machine.ts";
+
+/** As for an init script. */
+const notRunningExitCode = 3;
+const stopPatienceMs = 15_000;
+
+interface Output {
+  json?: boolean;
+}
+
+function print({ json }: Output, value: object, text: string): void {
+  console.log(json ? JSON.stringify(value) : text);
+}
+
+export function addStatusCommands(program: Command, machine: Machine): void {
+  const { home, version } = machine;
+  program
+    .command("status")
+    .description(`say whether Roost is running; exits with ${notRunningExitCode} if not`)
+    .option("--json", "print JSON")
+    .action(async (output: Output) => {
+      const server = machine.server();
+      if (!server) {
+        process.exitCode = notRunningExitCode;
+        return print(
+          output,
+          { running: false, home },
+          `Roost is not running on ${home}. Start it with \`roost serve\`.`,
+        );
+      }
+      const { url, pid } = server;
+      const health = await connect(machine).call(systemRoutes.health, {});
+      const loaded = health.resident_models.map((model) => `${model.id} on ${model.device}`).join(", ") || "none";
+      const text = `Roost ${health.version} is ${health.status} at ${url} (pid ${pid})\nHome: ${home}\nLoaded models: ${loaded}`;
+      print(output, { running: true, url, pid, home, ...health }, text);
+    });
+
+  program
+    .command("stop")
+    .description("stop the server; unfinished turns go on at the next start")
+    .option("--json", "print JSON")
+    .action(async (output: Output) => {
+      const server = machine.server();
+      if (!server) return print(output, { stopped: false }, `Roost is not running on ${home}.`);
+      // The lock is held, so the pid is the server's. A signal reaches it even while workerd is down.
+      process.kill(server.pid, "SIGTERM");
+      const deadline = Date.now() + stopPatienceMs;
+      while (machine.isLocked()) {
+        if (Date.now() > deadline) {
+          throw new RoostError(
+            "unavailable",
+            `Roost did not stop. \`kill -9 ${server.pid}\` ends it, and loses nothing.`,
+          );
+        }
+        await sleep(50);
+      }
+      print(output, { stopped: true }, "Roost has stopped.");
+    });
+
+  program
+    .command("version")
+    .description("print the version")
+    .option("--json", "print JSON")
+    .action((output: Output) => print(output, { version }, version));
+}

@@ -1,0 +1,66 @@
+import { z } from "zod";
+import { defineRoute, done, listOf } from "./route.ts";
+import { messageText, sessionOptions } from "./sessions.ts";
+
+export const defaultAgentId = "default";
+
+const fields = z.strictObject({
+  name: z.string().trim().min(1).max(200),
+  system_prompt: z.string().max(200_000),
+  model: sessionOptions.shape.model.describe("Null follows the default model"),
+  working_folder: sessionOptions.shape.working_folder.describe("The agent has file tools only if it has one"),
+  sandbox: z.literal(false, "This release has no sandbox, so it cannot run an agent in one"),
+});
+
+const agent = z.object({ id: z.string(), ...fields.omit({ sandbox: true }).shape, created_at: z.iso.datetime() });
+export type Agent = z.infer<typeof agent>;
+
+export const agentRoutes = {
+  create: defineRoute({
+    method: "POST",
+    path: "/agents",
+    summary: "Create an agent",
+    access: "owner",
+    body: fields.partial().required({ name: true }),
+    response: agent,
+    status: 201,
+  }),
+  list: defineRoute({
+    method: "GET",
+    path: "/agents",
+    summary: "List agents",
+    access: "owner",
+    response: listOf(agent),
+  }),
+  show: defineRoute({
+    method: "GET",
+    path: "/agents/:id",
+    summary: "Describe an agent",
+    access: "owner",
+    response: agent,
+  }),
+  change: defineRoute({
+    method: "PATCH",
+    path: "/agents/:id",
+    summary: "Edit an agent; its chats follow at their next turn",
+    access: "owner",
+    body: fields.partial(),
+    response: agent,
+  }),
+  remove: defineRoute({
+    method: "DELETE",
+    path: "/agents/:id",
+    summary: "Delete an agent and its pending work; its chats stay readable",
+    access: "owner",
+    response: done,
+  }),
+  dispatch: defineRoute({
+    method: "POST",
+    path: "/agents/:id/dispatch",
+    summary: "Give an agent a job in a new chat, now or at a set time. A repeated Idempotency-Key header is harmless",
+    access: "owner",
+    body: z.strictObject({ text: messageText, at: z.iso.datetime({ offset: true }).optional() }),
+    response: z.object({ session_id: z.string() }),
+    status: 202,
+  }),
+};

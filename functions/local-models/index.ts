@@ -1,0 +1,46 @@
+import { localModelRoutes as routes } from "../../contracts/local-models.ts";
+import { defineFeature } from "../../platform/feature.ts";
+import { handle, ok } from "../../platform/http/endpoint.ts";
+import { eventStream, type ServerEvent } from "../../platform/http/streams.ts";
+
+async function* asEvents(values: AsyncIterable<unknown>): AsyncGenerator<ServerEvent> {
+  for await (const data of values) yield { data };
+}
+
+export const localModels = defineFeature({
+  routes: [
+    handle(routes.list, async ({ platform }) => ({ data: await platform.host.models.list({}) })),
+    handle(routes.setup, ({ platform }) => platform.host.models.setup({})),
+    handle(routes.pull, ({ platform, body }) => platform.host.models.pull(body)),
+    handle(routes.followDownload, async ({ platform, params, signal }) =>
+      eventStream(asEvents(platform.host.models.followDownload(params, signal))),
+    ),
+    handle(routes.cancelDownload, async ({ platform, params }) => {
+      await platform.host.models.cancelDownload(params);
+      return ok;
+    }),
+    handle(routes.show, ({ platform, params }) => platform.host.models.find(params)),
+    handle(routes.remove, async ({ platform: { host }, params }) => {
+      await host.models.remove(params);
+      await host.engine.unload({ model: params.id.toLowerCase() });
+      return ok;
+    }),
+  ],
+
+  models: ({ host }) => ({
+    list: async () =>
+      (await host.models.list({})).map(({ id, modified_at, context_length, advice }) => ({
+        id,
+        object: "model",
+        created: Math.floor(Date.parse(modified_at) / 1000),
+        owned_by: "roost",
+        local: true,
+        context_length,
+        advice,
+      })),
+    async find(id) {
+      if (id?.includes("/")) return undefined;
+      return { id: (await host.models.find({ id })).id, open: true, generate: host.engine.generate };
+    },
+  }),
+});

@@ -1,0 +1,79 @@
+import { and, desc, eq, gt, lt } from "drizzle-orm";
+import { RoostError } from "../../contracts/errors.ts";
+import type { SessionOptions, SessionSummary, SessionView } from "../../contracts/sessions.ts";
+import type { Platform } from "../../platform/index.ts";
+import type { SessionObject } from "../../platform/objects.ts";
+import { requireAgent } from "../agents/index.ts";
+import { withRealFolder } from "../tools/index.ts";
+import { sessionTable } from "./tables.ts";
+
+const defaultOptions: SessionOptions = {
+  model: null,
+  working_folder: null,
+  title: null,
+  approval: "auto",
+  mode: "build",
+};
+
+/** Harmless to repeat with the same id. */
+export async function createSession(
+  platform: Platform,
+  id: string,
+  agentId: string,
+  chosen: Partial<SessionOptions>,
+): Promise<SessionView> {
+  await requireAgent(platform, agentId);
+  const options = { ...defaultOptions, ...(await withRealFolder(platform, chosen)) };
+  const now = new Date().toISOString();
+  const row = { id, agent_id: agentId, state: "idle", created_at: now, updated_at: now, cursor: 0 } as const;
+  await platform.database.insert(sessionTable).values(row).onConflictDoNothing();
+  return recordView(platform, await platform.session(id).create(id, agentId, options));
+}
+
+/** Asks the registry first, since merely calling an object creates its file. */
+export async function findSession(platform: Platform, id: string): Promise<SessionObject | undefined> {
+  const row = await platform.database
+    .select({ id: sessionTable.id })
+    .from(sessionTable)
+    .where(eq(sessionTable.id, id))
+    .get();
+  return row && platform.session(id);
+}
+
+export async function requireSession(platform: Platform, id: string): Promise<SessionObject> {
+  const session = await findSession(platform, id);
+  if (!session) throw new RoostError("not_found", `There is no chat "${id}". GET /sessions lists them.`);
+  return session;
+}
+
+/** Ignores repeats and stragglers. */
+export async function recordSummary({ database }: Platform, summary: SessionSummary, cursor: number): Promise<void> {
+  const { id, title, state, created_at, updated_at } = summary;
+  const behind = and(eq(sessionTable.id, id), lt(sessionTable.cursor, cursor));
+  await database.update(sessionTable).set({ title, state, created_at, updated_at, cursor }).where(behind);
+}
+
+/** Gets ahead of the session's outbox, so that a caller who lists next sees their own change. */
+export async function recordView(platform: Platform, view: SessionView): Promise<SessionView> {
+  await recordSummary(platform, view, view.cursor);
+  return view;
+}
+
+export async function listSessions(
+  { database }: Platform,
+  { agent_id, limit, offset }: { agent_id?: string; limit: number; offset: number },
+): Promise<SessionSummary[]> {
+  const rows = await database
+    .select()
+    .from(sessionTable)
+    .where(and(gt(sessionTable.cursor, 0), agent_id ? eq(sessionTable.agent_id, agent_id) : undefined))
+    .orderBy(desc(sessionTable.updated_at))
+    .limit(limit)
+    .offset(offset);
+  return rows.map(({ cursor: _cursor, ...summary }) => summary);
+}
+
+export async function eraseSession(platform: Platform, id: string): Promise<void> {
+  await (await requireSession(platform, id)).erase();
+  await platform.database.delete(sessionTable).where(eq(sessionTable.id, id));
+}

@@ -1,0 +1,42 @@
+import { RoostError } from "../../contracts/errors.ts";
+
+const maxMegabytes = 32;
+const maxBytes = maxMegabytes * 2 ** 20;
+// A client that is cut off while still sending never sees the refusal, so this much is read and thrown away.
+const drainedBytes = 8 * maxBytes;
+const maxDepth = 128;
+
+/** Reads a JSON body, whatever its Content-Type says, as `curl -d` and several clients name none. Empty means `{}`. */
+export async function readJson(request: Request): Promise<unknown> {
+  const bytes = await readBytes(request);
+  let body: unknown;
+  try {
+    body = JSON.parse(new TextDecoder().decode(bytes) || "{}");
+  } catch (error) {
+    throw new RoostError("invalid_request", `The body is not valid JSON: ${(error as Error).message}.`);
+  }
+  if (nestsDeeperThan(body, maxDepth)) {
+    throw new RoostError("invalid_request", `The body nests deeper than ${maxDepth} levels. Flatten it.`);
+  }
+  return body;
+}
+
+async function readBytes({ body, headers }: Request): Promise<ArrayBuffer> {
+  const tooLarge = (): RoostError =>
+    new RoostError("body_too_large", `The body is larger than ${maxMegabytes} MB. Send less at a time.`);
+  if (Number(headers.get("content-length")) > drainedBytes) throw tooLarge();
+  const chunks: Uint8Array[] = [];
+  let received = 0;
+  for await (const chunk of body ?? []) {
+    received += chunk.byteLength;
+    if (received > drainedBytes) break;
+    if (received <= maxBytes) chunks.push(chunk);
+  }
+  if (received > maxBytes) throw tooLarge();
+  return new Blob(chunks).arrayBuffer();
+}
+
+function nestsDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => nestsDeeperThan(inner, levels - 1));
+}

@@ -1,0 +1,39 @@
+import type { z } from "zod";
+import type { RoostError } from "../../contracts/errors.ts";
+import type { Route, RouteParams } from "../../contracts/route.ts";
+import type { Platform } from "../index.ts";
+
+export type Caller = { kind: "owner"; through: "token" | "cookie" } | { kind: "guest" };
+
+type Parsed<Schema> = Schema extends z.ZodType ? z.output<Schema> : undefined;
+
+export interface Call<R extends Route = Route> {
+  params: RouteParams<R>;
+  query: Parsed<R["query"]>;
+  body: Parsed<R["body"]>;
+  caller: Caller;
+  request: Request;
+  platform: Platform;
+  /** Aborts when the client goes away. */
+  signal: AbortSignal;
+}
+
+/** The body of a failure, for a route that keeps another vendor's shapes. */
+export type ErrorShape = (error: RoostError) => unknown;
+
+export interface Endpoint {
+  route: Route;
+  run(call: Call): Promise<unknown>;
+  errorShape?: ErrorShape;
+}
+
+/** Binds a handler to a declared route. What it returns is sent as JSON, unless it is a `Response`. */
+export function handle<R extends Route>(
+  route: R,
+  run: (call: Call<R>) => Promise<Response | (R["response"] extends z.ZodType ? z.output<R["response"]> : never)>,
+  errorShape?: ErrorShape,
+): Endpoint {
+  return { route, run: run as unknown as Endpoint["run"], errorShape };
+}
+
+export const ok = { ok: true } as const;

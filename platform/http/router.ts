@@ -1,0 +1,97 @@
+import { type IRequest, Router } from "itty-router";
+import { parseInput, RoostError, toRoostError } from "../../contracts/errors.ts";
+import type { Access } from "../../contracts/route.ts";
+import type { Feature } from "../feature.ts";
+import { createPlatform, type Env, type Platform } from "../index.ts";
+import { readJson } from "./body.ts";
+import type { Call, Caller, Endpoint, ErrorShape } from "./endpoint.ts";
+
+/** Decides who is calling, and throws if they may not. It sees every request, even one for no route. */
+export type Gate = (request: Request, access: Access, platform: Platform) => Promise<Caller>;
+
+interface Match {
+  endpoint: Endpoint;
+  params: Record<string, string>;
+}
+
+const prefix = /^\/(v1|api|anthropic)(?=\/|$)/;
+const maxPrefixes = 3;
+const roostErrorShape: ErrorShape = (error) => ({ error });
+
+export function createHandler(features: Feature[], gate: Gate): ExportedHandler<Env> {
+  const router = Router();
+  for (const endpoint of features.flatMap((feature) => feature.routes ?? [])) {
+    const method = endpoint.route.method.toLowerCase() as "get";
+    router[method](endpoint.route.path, ({ params }: IRequest): Match => ({ endpoint, params }));
+  }
+
+  /** Tries the path as given, then without each leading prefix, so a route that spells one out comes first. */
+  async function match(method: string, pathname: string): Promise<Match | undefined> {
+    let path = pathname;
+    for (let stripped = 0; stripped <= maxPrefixes; stripped++) {
+      const found: Match | undefined = await router.fetch({ method, url: `http://roost${path}` });
+      if (found || !prefix.test(path)) return found;
+      path = path.replace(prefix, "");
+    }
+    return undefined;
+  }
+
+  async function noRoute(method: string, pathname: string): Promise<RoostError> {
+    const allowed: string[] = [];
+    for (const other of ["GET", "POST", "PATCH", "DELETE"]) if (await match(other, pathname)) allowed.push(other);
+    return allowed.length > 0
+      ? new RoostError("method_not_allowed", `${pathname} takes ${allowed.join(" or ")}, not ${method}.`)
+      : new RoostError("not_found", `There is no route ${method} ${pathname}. GET /openapi.json lists them all.`);
+  }
+
+  return {
+    async fetch(request, env) {
+      const { pathname } = new URL(request.url);
+      const found = await match(request.method === "HEAD" ? "GET" : request.method, pathname);
+      let response: Response;
+      try {
+        const platform = createPlatform(env, features);
+        const caller = await gate(request, found?.endpoint.route.access ?? "public", platform);
+        if (!found) throw await noRoute(request.method, pathname);
+        response = await run(found, { request, caller, platform });
+      } catch (thrown) {
+        response = failure(thrown, found?.endpoint.errorShape ?? roostErrorShape);
+      }
+      response.headers.set("x-content-type-options", "nosniff");
+      if (!response.headers.has("cache-control")) response.headers.set("cache-control", "no-store");
+      return response;
+    },
+  };
+}
+
+async function run(
+  { endpoint, params }: Match,
+  known: Pick<Call, "request" | "caller" | "platform">,
+): Promise<Response> {
+  const { route } = endpoint;
+  const { request } = known;
+  const result = await endpoint.run({
+    ...known,
+    params: Object.fromEntries(Object.entries(params).map(([name, value]) => [name, decodeSegment(value)])),
+    query: route.query && parseInput(route.query, Object.fromEntries(new URL(request.url).searchParams)),
+    body: route.body && parseInput(route.body, await readJson(request)),
+    signal: request.signal,
+  });
+  return result instanceof Response ? result : Response.json(result, { status: route.status ?? 200 });
+}
+
+function decodeSegment(segment: string): string {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    throw new RoostError("invalid_request", `"${segment}" is not properly percent-encoded. Write a % as %25.`);
+  }
+}
+
+function failure(thrown: unknown, shape: ErrorShape): Response {
+  const error = toRoostError(thrown);
+  if (error.code === "internal") console.error(thrown);
+  const wait = error.details?.retry_after_seconds;
+  const headers: HeadersInit = wait === undefined ? {} : { "retry-after": String(Math.ceil(wait)) };
+  return Response.json(shape(error), { status: error.status, headers });
+}

@@ -1,0 +1,21 @@
+import type { ModelChunk, ModelRequest } from "../contracts/model-port.ts";
+import type { ListedModel } from "../contracts/models.ts";
+
+/** One model behind the one port. */
+export interface Model {
+  id: string;
+  /** Whether a caller on loopback may use it without a key. */
+  open: boolean;
+  generate(request: ModelRequest, signal: AbortSignal): AsyncIterable<ModelChunk>;
+}
+
+/** Where models come from: this machine, or the owner's providers. */
+export interface ModelSource {
+  list(options: { openOnly: boolean }): Promise<ListedModel[]>;
+  /** Undefined if the id is not of this source's kind. With no id, its best model. */
+  find(id: string | undefined): Promise<Model | undefined>;
+}
+
+export interface Models extends ModelSource {
+  find(id: string | undefined): Promise<Model>;
+}

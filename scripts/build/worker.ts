@@ -1,0 +1,64 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
+import { type Config, serializeConfig } from "miniflare";
+import { unstable_readConfig } from "wrangler";
+import { hostSecretHeader } from "../../contracts/host/index.ts";
+import { secretPlaceholder, workerdNames } from "../../native-host/workerd/config.ts";
+
+/** Turns `wrangler.toml` and the worker into `dist/workerd.bin`, a config that workerd runs without wrangler. */
+export async function buildWorker(): Promise<void> {
+  const wrangler = unstable_readConfig({ config: "wrangler.toml" });
+  const objects: { name: string; class_name: string }[] = wrangler.durable_objects.bindings;
+  const services: { binding: string }[] = wrangler.services ?? [];
+  const bundle = await build({
+    entryPoints: [wrangler.main ?? ""],
+    bundle: true,
+    write: false,
+    format: "esm",
+    conditions: ["workerd", "worker", "browser"],
+    external: ["cloudflare:*", "node:*"],
+    loader: { ".sql": "text" },
+    minify: true,
+    keepNames: true,
+    logLevel: "warning",
+  });
+
+  const config: Config = {
+    sockets: [{ name: workerdNames.socket, service: { name: "worker" }, http: {} }],
+    services: [
+      {
+        name: "worker",
+        worker: {
+          modules: [{ name: "worker.js", esModule: bundle.outputFiles[0]?.text ?? "" }],
+          compatibilityDate: wrangler.compatibility_date,
+          compatibilityFlags: wrangler.compatibility_flags,
+          bindings: [
+            { name: wrangler.assets?.binding, service: { name: workerdNames.assets } },
+            ...services.map(({ binding }) => ({ name: binding, service: { name: workerdNames.host } })),
+            ...objects.map(({ name, class_name }) => ({ name, durableObjectNamespace: { className: class_name } })),
+          ],
+          // The unique key names the folder that holds a class's objects, so it can never change.
+          durableObjectNamespaces: objects.map(({ class_name }) => ({
+            className: class_name,
+            uniqueKey: `roost-${class_name}`,
+            enableSql: true,
+          })),
+          durableObjectStorage: { localDisk: workerdNames.objects },
+        },
+      },
+      {
+        name: workerdNames.host,
+        external: { http: { injectRequestHeaders: [{ name: hostSecretHeader, value: secretPlaceholder }] } },
+      },
+      { name: workerdNames.objects, disk: { writable: true } },
+      { name: workerdNames.assets, disk: {} },
+      // A provider may be on this machine or its network.
+      {
+        name: "internet",
+        network: { allow: ["public", "private", "local"], tlsOptions: { trustBrowserCas: true } },
+      },
+    ],
+  };
+  mkdirSync("dist/web", { recursive: true });
+  writeFileSync("dist/workerd.bin", serializeConfig(config));
+}

@@ -1,0 +1,19 @@
+// Installs the dependencies unless they already match the lockfile. It runs on the user's Node, before any exist.
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+
+const packagesOf = (path) => (existsSync(path) ? JSON.parse(readFileSync(path, "utf8")).packages : {});
+
+const installed = packagesOf("node_modules/.package-lock.json");
+const upToDate = Object.entries(packagesOf("package-lock.json")).every(
+  ([path, { version, optional }]) =>
+    path === "" || installed[path]?.version === version || (optional && !installed[path]),
+);
+
+if (!upToDate) {
+  console.log("Installing Roost's dependencies. This takes a minute or two the first time.");
+  // Every native part comes prebuilt, so no package needs its install script.
+  execFileSync("npm", ["ci", "--ignore-scripts", "--include=dev", "--include=optional", "--loglevel=error"], {
+    stdio: "inherit",
+  });
+}

@@ -1,0 +1,31 @@
+import { DurableAgent } from "./durable-objects/agent/index.ts";
+import { DurableSession } from "./durable-objects/session/index.ts";
+import { agents } from "./functions/agents/index.ts";
+import { chat } from "./functions/chat/index.ts";
+import { localModels } from "./functions/local-models/index.ts";
+import { providers } from "./functions/providers/index.ts";
+import { sessions } from "./functions/sessions/index.ts";
+import { settings } from "./functions/settings/index.ts";
+import { system } from "./functions/system/index.ts";
+import { tools } from "./functions/tools/index.ts";
+import { gate, trust } from "./functions/trust/index.ts";
+import { ui } from "./functions/ui/index.ts";
+import { createHandler } from "./platform/http/router.ts";
+import type { Env } from "./platform/index.ts";
+
+// A turn is set up in this order: the agent's choices, then the defaults in settings, then the tools that they allow.
+const features = [system, trust, ui, chat, localModels, providers, sessions, agents, settings, tools];
+
+export class Session extends DurableSession {
+  constructor(state: DurableObjectState, env: Env) {
+    super(state, env, features);
+  }
+}
+
+export class Agent extends DurableAgent {
+  constructor(state: DurableObjectState, env: Env) {
+    super(state, env, features);
+  }
+}
+
+export default createHandler(features, gate);
