@@ -1,10 +1,9 @@
 import { type ReactNode, type SubmitEvent, useState } from "react";
-import { localModelRoutes, type Recommendation } from "../../contracts/local-models.ts";
+import { formatBytes, localModelRoutes, type Recommendation } from "../../contracts/local-models.ts";
 import { Button } from "../design/button.tsx";
 import { Failure } from "../design/callout.tsx";
 import { api } from "../server/api.ts";
 import { useAction } from "../server/use-action.ts";
-import { formatBytes } from "./format.ts";
 
 export function RecommendationRow({ model, downloading }: { model: Recommendation; downloading: boolean }): ReactNode {
   const action = useAction();

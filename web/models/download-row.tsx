@@ -1,12 +1,11 @@
 import { Progress } from "radix-ui";
 import type { ReactNode } from "react";
-import { type Download, localModelRoutes } from "../../contracts/local-models.ts";
+import { type Download, formatBytes, localModelRoutes } from "../../contracts/local-models.ts";
 import { Button } from "../design/button.tsx";
 import { Failure } from "../design/callout.tsx";
 import { api } from "../server/api.ts";
 import { isActive } from "../server/queries.ts";
 import { useAction } from "../server/use-action.ts";
-import { formatBytes } from "./format.ts";
 
 const stateLabels: Record<Download["state"], string> = {
   resolving: "Looking it up",

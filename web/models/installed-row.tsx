@@ -1,13 +1,12 @@
 import { Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { type LocalModel, localModelRoutes } from "../../contracts/local-models.ts";
+import { formatBytes, type LocalModel, localModelRoutes } from "../../contracts/local-models.ts";
 import { settingsRoutes } from "../../contracts/settings.ts";
 import { Button, IconButton } from "../design/button.tsx";
 import { Failure, ServerText } from "../design/callout.tsx";
 import { FormDialog } from "../design/form-dialog.tsx";
 import { api } from "../server/api.ts";
 import { useAction } from "../server/use-action.ts";
-import { formatBytes, formatCount } from "./format.ts";
 import { useDefaultModel } from "./use-default-model.ts";
 
 export function InstalledRow({ model }: { model: LocalModel }): ReactNode {
@@ -17,7 +16,7 @@ export function InstalledRow({ model }: { model: LocalModel }): ReactNode {
   const isDefault = useDefaultModel() === id;
   const facts = [
     formatBytes(model.size_bytes),
-    `${formatCount(model.parameters)} parameters`,
+    `${model.parameters.toLocaleString("en", { notation: "compact" })} parameters`,
     model.quantization,
     `${model.context_length.toLocaleString()}-token context`,
   ];
@@ -39,7 +38,7 @@ export function InstalledRow({ model }: { model: LocalModel }): ReactNode {
             </small>
           )}
         </div>
-        {!isDefault && (
+        {!isDefault && model.kind !== "embedding" && (
           <Button onClick={() => action.run(() => api.call(settingsRoutes.change, { body: { default_model: id } }))}>
             Make default
           </Button>

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Callout, Failure } from "../design/callout.tsx";
+import { Failure, ServerText } from "../design/callout.tsx";
 import { isActive, useLocalModels, useSetup } from "../server/queries.ts";
 import { Page } from "../shell/page.tsx";
 import { RecommendationRow, SourceForm } from "./add-model.tsx";
@@ -9,9 +9,7 @@ import { InstalledRow } from "./installed-row.tsx";
 export function ModelsPage(): ReactNode {
   const { data: setup, error } = useSetup();
   const { data: installed = [] } = useLocalModels();
-  // A source that was tried twice is shown once, as it stands now.
-  const latest = new Map(setup?.downloads.map((download) => [download.source, download]));
-  const downloads = [...latest.values()].filter(({ state }) => state !== "done");
+  const downloads = (setup?.downloads ?? []).filter(({ state }) => state !== "done");
   const arriving = new Set(downloads.filter(isActive).map(({ source }) => source));
 
   return (
@@ -23,7 +21,11 @@ export function ModelsPage(): ReactNode {
             <p className="muted">These run on this machine, so what you say to them stays here.</p>
             <SourceForm />
             {!setup && <Failure error={error} />}
-            {setup?.first_run !== "ready" && setup?.notices.map((notice) => <Callout key={notice} text={notice} />)}
+            {setup?.notices.map((notice) => (
+              <p key={notice} className="muted">
+                <ServerText text={notice} />
+              </p>
+            ))}
           </div>
           <Group label="Downloads">
             {downloads.map((download) => (

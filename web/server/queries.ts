@@ -1,6 +1,12 @@
 import useSWR, { mutate, type SWRConfiguration, type SWRResponse } from "swr";
 import type { RoostError } from "../../contracts/errors.ts";
-import { type Download, type LocalModel, localModelRoutes, type ModelSetup } from "../../contracts/local-models.ts";
+import {
+  type Download,
+  hasEnded,
+  type LocalModel,
+  localModelRoutes,
+  type ModelSetup,
+} from "../../contracts/local-models.ts";
 import { type ListedModel, modelRoutes } from "../../contracts/models.ts";
 import { type SessionSummary, sessionRoutes } from "../../contracts/sessions.ts";
 import { type Settings, settingsRoutes } from "../../contracts/settings.ts";
@@ -52,8 +58,8 @@ function useArrivals(): unknown {
   return [data?.first_run, data?.downloads.filter(({ state }) => state === "done").map(({ id }) => id)];
 }
 
-export function isActive({ state }: Download): boolean {
-  return state !== "done" && state !== "failed" && state !== "cancelled";
+export function isActive(download: Download): boolean {
+  return !hasEnded(download);
 }
 
 /** Polls what has no event stream, faster while it is changing. A hidden tab does not poll. */

@@ -5,6 +5,7 @@ import { Bird } from "../design/bird.tsx";
 import { Button } from "../design/button.tsx";
 import { Callout, Failure } from "../design/callout.tsx";
 import { api } from "../server/api.ts";
+import { useSetup } from "../server/queries.ts";
 import { useAction } from "../server/use-action.ts";
 import { Answer } from "./answer.tsx";
 import { toEntries } from "./entries.ts";
@@ -67,8 +68,10 @@ const Question = memo(function Question({ message }: { message: UserMessage }): 
   );
 });
 
-function Interruption({ view: { id, state, notice, error } }: { view: SessionView }): ReactNode {
+function Interruption({ view: { id, state, model, notice, error } }: { view: SessionView }): ReactNode {
   const action = useAction();
+  // The first-run card says the same as the notice would, with live progress.
+  const awaitsFirstModel = useSetup().data?.first_run === "fetching" && model === null && state === "running";
   const resume = (label: string): ReactNode => (
     <Button
       disabled={action.pending}
@@ -79,7 +82,7 @@ function Interruption({ view: { id, state, notice, error } }: { view: SessionVie
   );
   return (
     <>
-      {notice && <Callout text={notice}>{state === "waiting" && resume("Resume")}</Callout>}
+      {notice && !awaitsFirstModel && <Callout text={notice}>{state === "waiting" && resume("Resume")}</Callout>}
       {error && (
         <Callout tone="error" text={error.message}>
           {resume("Try again")}
