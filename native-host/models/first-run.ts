@@ -48,7 +48,7 @@ export class FirstRun {
       if (state === "resolving") continue;
       if (state === "failed" || state === "cancelled" || !this.walking) return;
       this.stop();
-      this.notices.push(`Fetching ${other.source} instead.`);
+      this.notices.push(`You chose ${other.source} instead.`);
       if (this.#current && this.#current !== other.id) await this.#downloads.cancel(this.#current);
       return;
     }
@@ -67,7 +67,7 @@ export class FirstRun {
       announced = true;
       const size = formatBytes(latest.total_bytes ?? size_bytes);
       this.notices.push(
-        `Fetching ${name} (${size}), the best model for this machine that is available. To use another, pick it in the app or run \`roost pull ORG/REPO\`.`,
+        `Roost chose ${name} (${size}), the best available model for this machine. To use another, pick it in the app or run \`roost pull ORG/REPO\`.`,
       );
     }
     return latest;

@@ -25,9 +25,7 @@ export function createModelLibrary({ env, log, memory = usableMemory(), ...optio
 
   function describe(entry: Entry): LocalModel {
     const { id, parts, receipt, modified } = entry;
-    if ("problem" in entry) {
-      throw new RoostError("model_invalid", `${entry.problem}. Pull it again, or delete it with \`roost rm ${id}\`.`);
-    }
+    if ("problem" in entry) throw new RoostError("model_invalid", damageNotice(entry));
     const advice = entry.facts.kind === "embedding" ? undefined : adviceFor(entry.facts.parameters, memory);
     const path = parts[0] as string;
     return { id, path, source: receipt?.source, ...entry.facts, advice, modified_at: modified.toISOString() };
@@ -67,9 +65,7 @@ export function createModelLibrary({ env, log, memory = usableMemory(), ...optio
       const entries = await catalog.entries();
       const models = usable(entries);
       const state = models.some(writesText) ? "ready" : wasFetching ? "fetching" : "needs_model";
-      const damaged = entries.flatMap((entry) =>
-        "problem" in entry ? [`${entry.problem}. Pull it again, or delete it with \`roost rm ${entry.id}\`.`] : [],
-      );
+      const damaged = entries.filter((entry) => "problem" in entry).map(damageNotice);
       return {
         first_run: state,
         notices: [...damaged, ...firstRun.notices, ...(state === "needs_model" ? [firstRun.deadEnd] : [])],
@@ -111,6 +107,10 @@ export function createModelLibrary({ env, log, memory = usableMemory(), ...optio
 }
 
 const writesText = ({ kind }: LocalModel): boolean => kind !== "embedding";
+
+function damageNotice({ id, problem }: { id: string; problem: string }): string {
+  return `${problem}. Pull it again, or delete it with \`roost rm ${id}\`.`;
+}
 
 function stillDownloading({ source, state, completed_bytes, total_bytes }: Download): RoostError {
   const share = total_bytes ? ` (${state}, ${Math.floor((100 * completed_bytes) / total_bytes)}%)` : "";

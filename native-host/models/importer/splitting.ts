@@ -34,7 +34,6 @@ export function byteLevelSplitting({ model, normalizer, pre_tokenizer }: Tokeniz
     "tokenizer.ggml.model": field.text("gpt2"),
     "tokenizer.ggml.pre": field.text(splitter),
     "tokenizer.ggml.merges": field.texts(model.merges),
-    "tokenizer.ggml.normalizer.nfc": field.flag(normalizer.length > 0),
   };
 }
 

@@ -2,6 +2,7 @@ import { open, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { RoostError } from "../../../contracts/errors.ts";
 import { Catalog, deleteEntry } from "../catalog/index.ts";
+import type { ModelFacts } from "../catalog/inspections.ts";
 import { type Receipt, receiptFile } from "../catalog/scan.ts";
 import { inspectGguf } from "../gguf/inspect.ts";
 import { freeId } from "../names.ts";
@@ -38,6 +39,7 @@ export async function pullModel({ source: typed, folder, env, onProgress }: Pull
         (fingerprint && entry.receipt?.origin === origin && entry.receipt.fingerprint === fingerprint)),
   );
   if (present) return present.id;
+  if (source.kind === "path" && plan.format === "gguf") await requireSound(files.map(({ location }) => location));
 
   const staging = await stagingFolder(folder, origin, fingerprint);
   const discard = (): Promise<void> => rm(staging, { recursive: true, force: true });
@@ -59,24 +61,26 @@ function originOf(source: Source, { weights }: Plan): string {
   return digest([source.label, first]);
 }
 
+async function requireSound(parts: string[]): Promise<ModelFacts> {
+  const inspection = await inspectGguf(parts);
+  if ("facts" in inspection) return inspection.facts;
+  throw new RoostError(
+    "model_invalid",
+    `${inspection.problem}. Nothing was added. Check the source, or choose another model.`,
+  );
+}
+
 async function install(
   parts: string[],
   pulled: Omit<Receipt, "id">,
   folder: string,
   catalog: Catalog,
 ): Promise<string> {
-  const inspection = await inspectGguf(parts);
-  if ("problem" in inspection) {
-    throw new RoostError(
-      "model_invalid",
-      `${inspection.problem}. Nothing was added. Check the source, or choose another model.`,
-    );
-  }
+  const { quantization } = await requireSound(parts);
   await using _naming = await lock(folder, "ids");
   const entries = await catalog.entries();
   const outdated = entries.filter(({ receipt }) => receipt?.origin === pulled.origin);
-  const id =
-    outdated[0]?.id ?? freeId(pulled.name, inspection.facts.quantization, new Set(entries.map(({ id }) => id)));
+  const id = outdated[0]?.id ?? freeId(pulled.name, quantization, new Set(entries.map(({ id }) => id)));
 
   const gathered = dirname(parts[0] as string);
   await writeFile(join(gathered, receiptFile), JSON.stringify({ id, ...pulled } satisfies Receipt, null, 2));
