@@ -22,7 +22,8 @@ function instructions(tools: TemplateTool[]): string {
     "<tool_call>",
     '{"name": <the tool\'s name>, "arguments": <a JSON object>}',
     "</tool_call>",
-    "Its result comes back between tool_response tags. When you need no tool, just answer.",
+    // Small models that are told of the result's tag write their calls and answers inside it.
+    "Once you have its result, or if you need no tool, answer in plain words.",
   ].join("\n");
 }
 
