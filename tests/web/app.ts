@@ -1,0 +1,41 @@
+/** What a person does in the app, by role and label. */
+import { expect } from "vitest";
+import { openPage } from "../support/browser.ts";
+import { addProvider } from "../support/provider.ts";
+
+export async function signIn(roost, options = {}) {
+  const page = await openPage((await roost.api("POST", "/sign-in-links")).url, options);
+  await messageBox(page).waitFor();
+  return page;
+}
+
+let providers = 0;
+
+/** Makes a scripted remote model the default. */
+export async function scriptModel(roost, script) {
+  const provider = await addProvider(roost, script, { id: `scripted-${++providers}` });
+  await roost.api("PATCH", "/settings", { default_model: provider.model });
+  return provider;
+}
+
+export const messageBox = (page) => page.getByRole("textbox", { name: "Message" });
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const questions = (page) => page.getByRole("article", { name: "You" });
+export const answers = (page) => page.getByRole("article", { name: "Roost" });
+export const until = (read) => expect.poll(read, { timeout: 60_000, interval: 25 });
+
+export async function send(page, text) {
+  await messageBox(page).fill(text);
+  await messageBox(page).press("Enter");
+  await questions(page).filter({ hasText: text }).waitFor();
+  await until(() => messageBox(page).inputValue()).toBe("");
+}
+
+export async function turnEnded(page) {
+  await page.getByRole("status").filter({ hasText: "Roost is ready" }).waitFor();
+}
+
+/** The open chat as the server has it. */
+export function storedChat(roost, page) {
+  return roost.api("GET", `/sessions/${page.url().split("/").at(-1)}`);
+}
