@@ -6,7 +6,7 @@ import { onTestFinished } from "vitest";
 const pageSize = 3;
 const hash = (algorithm, content) => createHash(algorithm).update(content).digest("hex");
 
-export async function serve(handle) {
+async function serve(handle) {
   const server = createServer(handle).listen(0, "127.0.0.1");
   await once(server, "listening");
   onTestFinished(() => void server.close().closeAllConnections());
