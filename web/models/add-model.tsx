@@ -47,7 +47,7 @@ export function SourceForm(): ReactNode {
         <input
           className="input"
           aria-label="Model source"
-          placeholder="Hugging Face repository, URL or path to a GGUF file"
+          placeholder="Hugging Face org/repo, URL or file path"
           spellCheck={false}
           autoCapitalize="off"
           value={source}

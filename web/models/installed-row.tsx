@@ -32,11 +32,6 @@ export function InstalledRow({ model }: { model: LocalModel }): ReactNode {
             </span>
           )}
           <small>{facts.join(" · ")}</small>
-          {advice && (
-            <small>
-              <ServerText text={advice} />
-            </small>
-          )}
         </div>
         {!isDefault && model.kind !== "embedding" && (
           <Button onClick={() => action.run(() => api.call(settingsRoutes.change, { body: { default_model: id } }))}>
@@ -45,6 +40,11 @@ export function InstalledRow({ model }: { model: LocalModel }): ReactNode {
         )}
         <IconButton icon={Trash2} label={`Delete ${id}`} onClick={() => setDeleting(true)} />
       </div>
+      {advice && (
+        <small>
+          <ServerText text={advice} />
+        </small>
+      )}
       <Failure error={action.error} />
       {deleting && (
         <FormDialog

@@ -43,11 +43,11 @@ export function Transcript({ view }: { view: SessionView }): ReactNode {
   return (
     <>
       {draftRow ? [...rows, draftRow] : rows}
+      <Interruption view={view} />
       <div role="status" className="working">
         {state === "running" && <Bird size={26} busy />}
         <span className="visually-hidden">{state === "running" ? "Roost is answering" : "Roost is ready"}</span>
       </div>
-      <Interruption view={view} />
       {queued.map((message) => (
         <Question key={message.id} message={message} />
       ))}
