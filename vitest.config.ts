@@ -1,11 +1,30 @@
+import { cloudflareTest } from "@cloudflare/vitest-plugin";
 import { defineConfig } from "vitest/config";
+
+// Otherwise Miniflare asks Cloudflare where this machine is.
+process.env.CLOUDFLARE_CF_FETCH_ENABLED = "false";
+
+const timeouts = { testTimeout: 120_000, hookTimeout: 120_000 };
+const waiting = "tests/**/*.waiting.test.ts";
+const objects = "tests/objects/*.test.ts";
 
 export default defineConfig({
   test: {
     // Two engines that share the same cores slow each other a hundredfold, so files take turns.
     fileParallelism: false,
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
-    include: ["tests/**/*.test.ts"],
+    projects: [
+      { test: { name: "product", include: ["tests/**/*.test.ts"], exclude: [waiting, objects], ...timeouts } },
+      // These only wait, so `npm test` runs them beside the rest.
+      { test: { name: "waiting", include: [waiting] } },
+      {
+        test: { name: "objects", include: [objects], silent: "passed-only" },
+        plugins: [
+          cloudflareTest({
+            wrangler: { configPath: "./wrangler.toml" },
+            miniflare: { serviceBindings: { HOST: () => new Response(null, { status: 503 }) } },
+          }),
+        ],
+      },
+    ],
   },
 });

@@ -70,6 +70,10 @@ export class RoostError extends Error {
   }
 }
 
+export function diskFull(): RoostError {
+  return new RoostError("disk_full", "The disk is full. Free some space and try again; nothing stored was harmed.");
+}
+
 /** Gives any thrown value a code. */
 export function toRoostError(thrown: unknown): RoostError {
   if (thrown instanceof RoostError) return thrown;
@@ -78,9 +82,7 @@ export function toRoostError(thrown: unknown): RoostError {
   if (crossed.success) return RoostError.fromJSON(crossed.data);
   if (!(thrown instanceof Error)) return new RoostError("internal", String(thrown));
   if (thrown.name === "AbortError") return new RoostError("cancelled", "The request was cancelled.");
-  if (/\b(ENOSPC|EDQUOT|SQLITE_FULL)\b/.test(thrown.message)) {
-    return new RoostError("disk_full", "The disk is full. Free some space and try again; nothing stored was harmed.");
-  }
+  if (/\b(ENOSPC|EDQUOT|SQLITE_FULL)\b/.test(thrown.message)) return diskFull();
   return thrown.cause === undefined ? new RoostError("internal", thrown.message) : toRoostError(thrown.cause);
 }
 

@@ -4,6 +4,7 @@ import { createEngine } from "./engine/index.ts";
 import { createFiles } from "./files/index.ts";
 import { openHome } from "./home/index.ts";
 import { homeLayout } from "./home/layout.ts";
+import { isDiskFull } from "./home/space.ts";
 import { version } from "./installation.ts";
 import { openLog } from "./log.ts";
 import { createModelLibrary } from "./models/index.ts";
@@ -47,6 +48,7 @@ export async function startHost(
     system: {
       identity: async () => ({ version, home_id: home.id, token: home.token }),
       ready: async () => ready,
+      diskFull: async () => isDiskFull(layout.root),
       async shutdown() {
         // Leaves workerd the time to answer the request that asked.
         setTimeout(stopAsked.resolve, 100);

@@ -1,9 +1,8 @@
 import { RoostError } from "../contracts/errors.ts";
 import type { Host } from "../contracts/host/index.ts";
 import { connectDatabase, type Database } from "./database.ts";
-import type { Feature } from "./feature.ts";
 import { connectHost } from "./host.ts";
-import type { Models } from "./models.ts";
+import type { ModelSource, Models } from "./models.ts";
 import type { AgentObject, SessionObject } from "./objects.ts";
 
 /** The bindings of `wrangler.toml`. */
@@ -16,7 +15,6 @@ export interface Env {
 
 /** All of the worker's I/O, as it is handed to handlers, tools and jobs. */
 export interface Platform {
-  features: Feature[];
   host: Host;
   database: Database;
   assets: Fetcher;
@@ -25,21 +23,20 @@ export interface Platform {
   agent(id: string): AgentObject;
 }
 
-export function createPlatform(env: Env, features: Feature[]): Platform {
+export function createPlatform(env: Env, features: { models?(platform: Platform): ModelSource }[]): Platform {
   const host = connectHost(env.HOST);
-  const sources = (): Required<Feature>["models"][] => features.flatMap((feature) => feature.models ?? []);
+  const sources = (): ModelSource[] => features.flatMap((feature) => feature.models?.(platform) ?? []);
   const platform: Platform = {
-    features,
     host,
     database: connectDatabase(host),
     assets: env.ASSETS,
     session: (id) => env.SESSIONS.getByName(id) as unknown as SessionObject,
     agent: (id) => env.AGENTS.getByName(id) as unknown as AgentObject,
     models: {
-      list: async (options) => (await Promise.all(sources().map((source) => source(platform).list(options)))).flat(),
+      list: async (options) => (await Promise.all(sources().map((source) => source.list(options)))).flat(),
       async find(id) {
         for (const source of sources()) {
-          const model = await source(platform).find(id);
+          const model = await source.find(id);
           if (model) return model;
         }
         throw new RoostError(

@@ -6,5 +6,6 @@ export type Identity = z.infer<typeof identity>;
 export const systemMethods = {
   identity: { input: z.object({}), output: identity },
   ready: { input: z.object({}), output: z.boolean() },
+  diskFull: { input: z.object({}), output: z.boolean() },
   shutdown: { input: z.object({}), output: z.null() },
 };

@@ -23,6 +23,7 @@ const maxQueued = 1000;
 
 /** One chat: its log, and the driver of its turns. */
 export class DurableSession extends DurableObject<Env> implements SessionObject {
+  readonly #features: Feature[];
   readonly #platform: Platform;
   readonly #database: DrizzleSqliteDODatabase;
   readonly #log: SessionLog;
@@ -32,6 +33,7 @@ export class DurableSession extends DurableObject<Env> implements SessionObject 
 
   constructor(state: DurableObjectState, env: Env, features: Feature[]) {
     super(state, env);
+    this.#features = features;
     this.#platform = createPlatform(env, features);
     this.#database = openStorage(state, migrations, () => {
       this.#log.load();
@@ -41,7 +43,7 @@ export class DurableSession extends DurableObject<Env> implements SessionObject 
     this.#timers = new Timers(this.#database, state.storage, (job) =>
       job === "watchdog" ? this.#watch() : this.#announce(),
     );
-    this.#driver = new Driver({ log: this.#log, platform: this.#platform, storage: state.storage });
+    this.#driver = new Driver({ log: this.#log, platform: this.#platform, features, storage: state.storage });
   }
 
   async create(id: string, agentId: string, options: SessionOptions): Promise<SessionView> {
@@ -159,7 +161,6 @@ export class DurableSession extends DurableObject<Env> implements SessionObject 
 
   async #announce(): Promise<void> {
     const { chat } = this.#log;
-    for (const feature of this.#platform.features)
-      await feature.sessionChanged?.(this.#platform, summaryOf(chat), chat.cursor);
+    for (const feature of this.#features) await feature.sessionChanged?.(this.#platform, summaryOf(chat), chat.cursor);
   }
 }

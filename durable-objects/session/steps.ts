@@ -4,7 +4,7 @@ import { Answer, textOf } from "../../core/answer.ts";
 import type { Effect } from "../../core/session-state.ts";
 import { runEffect, specOf } from "../../core/tool.ts";
 import { answerId, assemblePrompt, toolResult } from "../../core/transcript.ts";
-import type { TurnSetup } from "../../platform/feature.ts";
+import type { Feature, TurnSetup } from "../../platform/feature.ts";
 import type { Platform } from "../../platform/index.ts";
 import { DeltaBatch } from "./delta-batch.ts";
 import type { SessionLog } from "./log.ts";
@@ -12,12 +12,13 @@ import type { SessionLog } from "./log.ts";
 export interface StepContext {
   log: SessionLog;
   platform: Platform;
+  features: Feature[];
   storage: DurableObjectStorage;
   signal: AbortSignal;
 }
 
 /** Fixes what this turn runs with. The prompt starts anew only if its head has changed. */
-export async function prepare({ log, platform }: StepContext): Promise<void> {
+export async function prepare({ log, platform, features }: StepContext): Promise<void> {
   const { agentId, options } = log.chat;
   let setup: TurnSetup = {
     agentId,
@@ -26,7 +27,7 @@ export async function prepare({ log, platform }: StepContext): Promise<void> {
     system: "",
     tools: [],
   };
-  for (const feature of platform.features) setup = { ...setup, ...(await feature.setUpTurn?.(platform, setup)) };
+  for (const feature of features) setup = { ...setup, ...(await feature.setUpTurn?.(platform, setup)) };
   const model = await platform.models.find(setup.model ?? undefined);
   const head: PromptHead = { model: model.id, system: setup.system, tools: setup.tools.map(specOf) };
   const restart: EventBody[] =
@@ -62,10 +63,13 @@ export async function callModel({ log, platform, signal }: StepContext): Promise
   ]);
 }
 
-export async function runTool({ log, platform, storage, signal }: StepContext, effect: Effect): Promise<void> {
+export async function runTool(
+  { log, platform, features, storage, signal }: StepContext,
+  effect: Effect,
+): Promise<void> {
   const { head, turn } = log.chat;
   const workingFolder = turn?.setup?.workingFolder ?? "";
-  const offered = platform.features
+  const offered = features
     .flatMap((feature) => feature.tools ?? [])
     .filter((tool) => head?.tools.some(({ name }) => name === tool.name));
   const result = await runEffect(effect, offered, { platform, workingFolder, effectId: effect.id, signal }, () => {

@@ -13,10 +13,9 @@ export const system = defineFeature({
       ]);
       return { status: ready ? ("ready" as const) : ("starting" as const), version, resident_models };
     }),
-    handle(routes.openapi, async ({ platform }) => {
-      const declared = platform.features.flatMap((feature) => feature.routes ?? []).map(({ route }) => route);
-      return openapiDocument(declared, (await platform.host.system.identity({})).version);
-    }),
+    handle(routes.openapi, async ({ platform, routes: served }) =>
+      openapiDocument(served, (await platform.host.system.identity({})).version),
+    ),
     handle(routes.shutdown, async ({ platform }) => {
       await platform.host.system.shutdown({});
       return ok;

@@ -1,10 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { closeSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import writeFileAtomic from "write-file-atomic";
+import { diskFull } from "../../contracts/errors.ts";
 import type { ServerFile } from "../../contracts/home.ts";
 import { claimFormat, readManifest } from "./format.ts";
 import type { HomeLayout } from "./layout.ts";
 import { lockHome } from "./lock.ts";
+import { isDiskFull } from "./space.ts";
 
 export interface OpenHome {
   id: string;
@@ -17,6 +19,7 @@ export interface OpenHome {
 export async function openHome(home: HomeLayout): Promise<OpenHome> {
   readManifest(home);
   mkdirSync(home.root, { recursive: true, mode: 0o700 });
+  if (isDiskFull(home.root)) throw diskFull();
   const lockDescriptor = await lockHome(home);
   const withdraw = (): void => rmSync(home.server, { force: true });
   withdraw();

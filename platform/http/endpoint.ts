@@ -14,6 +14,8 @@ export interface Call<R extends Route = Route> {
   caller: Caller;
   request: Request;
   platform: Platform;
+  /** Every route that is served. */
+  routes: Route[];
   /** Aborts when the client goes away. */
   signal: AbortSignal;
 }

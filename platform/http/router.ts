@@ -1,5 +1,5 @@
 import { type IRequest, Router } from "itty-router";
-import { parseInput, RoostError, toRoostError } from "../../contracts/errors.ts";
+import { diskFull, parseInput, RoostError, toRoostError } from "../../contracts/errors.ts";
 import type { Access } from "../../contracts/route.ts";
 import type { Feature } from "../feature.ts";
 import { createPlatform, type Env, type Platform } from "../index.ts";
@@ -20,7 +20,9 @@ const roostErrorShape: ErrorShape = (error) => ({ error });
 
 export function createHandler(features: Feature[], gate: Gate): ExportedHandler<Env> {
   const router = Router();
-  for (const endpoint of features.flatMap((feature) => feature.routes ?? [])) {
+  const endpoints = features.flatMap((feature) => feature.routes ?? []);
+  const routes = endpoints.map(({ route }) => route);
+  for (const endpoint of endpoints) {
     const method = endpoint.route.method.toLowerCase() as "get";
     router[method](endpoint.route.path, ({ params }: IRequest): Match => ({ endpoint, params }));
   }
@@ -48,14 +50,14 @@ export function createHandler(features: Feature[], gate: Gate): ExportedHandler<
     async fetch(request, env) {
       const { pathname } = new URL(request.url);
       const found = await match(request.method === "HEAD" ? "GET" : request.method, pathname);
+      const platform = createPlatform(env, features);
       let response: Response;
       try {
-        const platform = createPlatform(env, features);
         const caller = await gate(request, found?.endpoint.route.access ?? "public", platform);
         if (!found) throw await noRoute(request.method, pathname);
-        response = await run(found, { request, caller, platform });
+        response = await run(found, { request, caller, platform, routes });
       } catch (thrown) {
-        response = failure(thrown, found?.endpoint.errorShape ?? roostErrorShape);
+        response = failure(await explain(thrown, platform), found?.endpoint.errorShape ?? roostErrorShape);
       }
       response.headers.set("x-content-type-options", "nosniff");
       if (!response.headers.has("cache-control")) response.headers.set("cache-control", "no-store");
@@ -66,7 +68,7 @@ export function createHandler(features: Feature[], gate: Gate): ExportedHandler<
 
 async function run(
   { endpoint, params }: Match,
-  known: Pick<Call, "request" | "caller" | "platform">,
+  known: Pick<Call, "request" | "caller" | "platform" | "routes">,
 ): Promise<Response> {
   const { route } = endpoint;
   const { request } = known;
@@ -88,9 +90,14 @@ function decodeSegment(segment: string): string {
   }
 }
 
-function failure(thrown: unknown, shape: ErrorShape): Response {
+async function explain(thrown: unknown, { host }: Platform): Promise<RoostError> {
   const error = toRoostError(thrown);
-  if (error.code === "internal") console.error(thrown);
+  if (error.code !== "internal") return error;
+  console.error(thrown);
+  return (await host.system.diskFull({}).catch(() => false)) ? diskFull() : error;
+}
+
+function failure(error: RoostError, shape: ErrorShape): Response {
   const wait = error.details?.retry_after_seconds;
   const headers: HeadersInit = wait === undefined ? {} : { "retry-after": String(Math.ceil(wait)) };
   return Response.json(shape(error), { status: error.status, headers });

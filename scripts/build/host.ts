@@ -1,11 +1,11 @@
 import { globSync } from "node:fs";
 import { basename } from "node:path";
-import { build } from "esbuild";
+import { context } from "esbuild";
 
 /** Bundles the command, and each `*.entry.ts` that the host starts as a process or thread of its own. */
-export async function buildHost(): Promise<void> {
+export async function buildHost({ watch = false } = {}): Promise<void> {
   const entries = globSync(["bin/*.entry.ts", "native-host/**/*.entry.ts"]);
-  await build({
+  const bundler = await context({
     entryPoints: entries.map((path) => ({ in: path, out: basename(path, ".entry.ts") })),
     outdir: "dist",
     bundle: true,
@@ -17,4 +17,6 @@ export async function buildHost(): Promise<void> {
     packages: "external",
     logLevel: "warning",
   });
+  await bundler.rebuild();
+  await (watch ? bundler.watch() : bundler.dispose());
 }

@@ -1,0 +1,10 @@
+import { statfsSync } from "node:fs";
+
+// With less than this, SQLite cannot count on room for its journal.
+const neededBytes = 2 ** 20;
+
+/** SQLite and workerd often report a full disk as a bare I/O or internal error; this tells the cause. */
+export function isDiskFull(folder: string): boolean {
+  const { bavail, bsize } = statfsSync(folder);
+  return bavail * bsize < neededBytes;
+}

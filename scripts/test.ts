@@ -1,0 +1,10 @@
+/** `npm test`: the tests that only wait run beside the rest. Any arguments go to one ordinary run of vitest. */
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+
+const asked = process.argv.slice(2);
+const runs = asked.length > 0 ? [asked] : [["--project=!waiting"], ["--project=waiting"]];
+const exits = await Promise.all(
+  runs.map((args) => once(spawn("vitest", ["run", ...args], { stdio: "inherit" }), "exit")),
+);
+process.exitCode = exits.every(([code]) => code === 0) ? 0 : 1;

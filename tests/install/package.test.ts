@@ -1,0 +1,51 @@
+import { execFile } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { promisify } from "node:util";
+import { expect, test } from "vitest";
+import { projectRoot, temporaryFolder } from "../support/folders.ts";
+import { processTree, survivors } from "../support/processes.ts";
+import { newHome, runRoost, startRoost } from "../support/roost.ts";
+import { testModelFile, testModelId } from "../support/test-model.ts";
+
+// The user's own Node, and not the one that this checkout brings.
+const PATH = process.env.PATH.split(delimiter)
+  .filter((folder) => !folder.includes("node_modules"))
+  .join(delimiter);
+const npm = async (cwd, ...args) =>
+  (await promisify(execFile)("npm", [...args, "--loglevel=error"], { cwd, env: { ...process.env, PATH } })).stdout;
+
+const sources = {
+  async "npm pack"() {
+    const folder = temporaryFolder();
+    const printed = await npm(projectRoot, "pack", "--pack-destination", folder);
+    return join(folder, printed.trim().split("\n").at(-1));
+  },
+  // This installs the last commit, not the working tree.
+  "a git URL": async () => `git+file://${projectRoot}`,
+};
+
+test.each(Object.keys(sources))(
+  "installed from %s, roost pulls a model and answers",
+  { timeout: 600_000 },
+  async (kind) => {
+    const project = temporaryFolder();
+    writeFileSync(join(project, "package.json"), "{}");
+    await npm(project, "install", "--prefer-offline", "--no-audit", await sources[kind]());
+    const options = { home: newHome(), env: { PATH }, command: [join(project, "node_modules/.bin/roost")] };
+
+    expect((await runRoost(["pull", await testModelFile()], options)).code).toBe(0);
+    const roost = await startRoost(options);
+    const answer = await runRoost(
+      ["run", testModelId, "What is the capital of France?", "--temperature=0", "--max-tokens=12"],
+      options,
+    );
+    expect(answer.stdout).toContain("Paris");
+    expect(await (await fetch(`${roost.url}/ui/`)).text()).toContain("<title>Roost");
+
+    // On an older Node this kills the launcher, which must take the host with it.
+    const tree = processTree(roost.pid);
+    await roost.stop("SIGKILL");
+    await expect.poll(() => survivors(tree), { timeout: 10_000 }).toEqual([]);
+  },
+);

@@ -1,0 +1,49 @@
+import { runInDurableObject } from "cloudflare:test";
+import { env } from "cloudflare:workers";
+import { expect, test } from "vitest";
+
+const options = { model: null, working_folder: null, title: null, approval: "auto", mode: "build" };
+
+async function chatWithMessage(name) {
+  const session = env.SESSIONS.getByName(name);
+  await session.create(name, "default", options);
+  await session.submit("key", "Remember the milk", "api");
+  // These objects have no host, so the turn cannot get anywhere.
+  await session.cancel();
+  await expect.poll(async () => (await session.view()).state).toBe("idle");
+  return session;
+}
+
+test("a session imports its own export whole, idempotency keys included", async () => {
+  const original = await chatWithMessage("original");
+  const copy = env.SESSIONS.getByName("copy");
+  await copy.importAll(await original.exportAll());
+  expect((await copy.view()).messages).toMatchObject([{ text: "Remember the milk" }]);
+  expect(JSON.stringify(await copy.view())).toBe(JSON.stringify(await original.view()));
+  expect(await copy.submit("key", "Remember the milk", "api")).toMatchObject({ duplicate: true });
+});
+
+test("a session's words are stored only through the codec, and erasing leaves none", async () => {
+  const session = await chatWithMessage("erased");
+  const valuesWithWords = () =>
+    runInDurableObject(session, (_object, { storage: { sql } }) =>
+      [...sql.exec("SELECT name FROM sqlite_master WHERE type = 'table' AND substr(name, 1, 4) != '_cf_'")]
+        .flatMap(({ name }) => [...sql.exec(`SELECT * FROM "${name}"`).raw()].flat())
+        .filter((value) => String(value).includes("milk")),
+    );
+  expect(new Set((await valuesWithWords()).map((value) => value.slice(0, 2)))).toEqual(new Set(["1:"]));
+  await session.erase();
+  expect(await valuesWithWords()).toEqual([]);
+});
+
+test("an agent keeps a timer whose job failed, exports it, and forgets it when erased", async () => {
+  const agent = env.AGENTS.getByName("agent");
+  const timer = { name: "t", dueAt: 0, job: "dispatch", payload: { sessionId: "s", text: "Hi" } };
+  await agent.setTimer(timer);
+  const exported = await agent.exportAll();
+  expect([...exported]).toEqual([{ ...timer, dueAt: expect.toSatisfy((time) => time > 0) }]);
+  const copy = env.AGENTS.getByName("copy");
+  await copy.importAll(exported);
+  await agent.erase();
+  expect([(await agent.exportAll()).length, (await copy.exportAll()).length]).toEqual([0, 1]);
+});
