@@ -1,3 +1,4 @@
+import { RoostError } from "../../contracts/errors.ts";
 import { localModelRoutes as routes } from "../../contracts/local-models.ts";
 import { defineFeature } from "../../platform/feature.ts";
 import { handle, ok } from "../../platform/http/endpoint.ts";
@@ -29,18 +30,24 @@ export const localModels = defineFeature({
 
   models: ({ host }) => ({
     list: async () =>
-      (await host.models.list({})).map(({ id, modified_at, context_length, advice }) => ({
-        id,
-        object: "model",
-        created: Math.floor(Date.parse(modified_at) / 1000),
-        owned_by: "roost",
-        local: true,
-        context_length,
-        advice,
-      })),
+      (await host.models.list({}))
+        .filter(({ kind }) => kind !== "embedding")
+        .map(({ id, modified_at, context_length, advice }) => ({
+          id,
+          object: "model",
+          created: Math.floor(Date.parse(modified_at) / 1000),
+          owned_by: "roost",
+          local: true,
+          context_length,
+          advice,
+        })),
     async find(id) {
       if (id?.includes("/")) return undefined;
-      return { id: (await host.models.find({ id })).id, open: true, generate: host.engine.generate };
+      const model = await host.models.find({ id });
+      if (model.kind === "embedding") {
+        throw new RoostError("invalid_request", `${model.id} makes embeddings and cannot chat. Choose another model.`);
+      }
+      return { id: model.id, open: true, generate: host.engine.generate };
     },
   }),
 });

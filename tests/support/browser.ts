@@ -1,7 +1,6 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
 import { afterAll, expect, onTestFinished } from "vitest";
+import { findChromium } from "../../scripts/browser.ts";
 
 const flags = [
   "--disable-gpu",
@@ -11,19 +10,6 @@ const flags = [
   "--disable-component-update",
   "--disable-sync",
 ];
-
-function findChromium() {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const names = ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser"];
-  const candidates = [
-    ...names.flatMap((name) => folders.map((folder) => join(folder, name))),
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    "/Applications/Chromium.app/Contents/MacOS/Chromium",
-  ];
-  const path = process.env.CHROMIUM ?? candidates.find((candidate) => existsSync(candidate));
-  if (!path) throw new Error("The web tests need Chrome or Chromium. Install one, or set CHROMIUM to its path.");
-  return path;
-}
 
 let browser: Browser | undefined;
 afterAll(() => browser?.close());
