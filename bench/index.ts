@@ -24,9 +24,10 @@ async function measure(servers: Server[], rounds: number): Promise<Row[]> {
   const rows = workloads.map((workload) => ({ ...workload, samples: servers.map((): number[] => []) }));
   for (let round = 0; round <= rounds; round++) {
     console.error(round === 0 ? "Warming up" : `Round ${round} of ${rounds}`);
-    for (const { tokensPerSecond, samples } of rows) {
+    for (const { name, tokensPerSecond, samples } of rows) {
       for (const server of round % 2 ? servers : servers.toReversed()) {
         const speed = await tokensPerSecond(server, round);
+        console.error(`  ${name}, ${server.name}: ${speed.toFixed(1)} tokens/s`);
         if (round > 0) samples[servers.indexOf(server)]?.push(speed);
       }
     }

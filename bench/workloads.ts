@@ -8,7 +8,7 @@ export type Workload = { name: string; tokensPerSecond: (server: Server, round: 
 type Timing = { sentAt: number; firstAt: number; endedAt: number; computedTokens: number; outputTokens: number };
 
 const logbook = Array.from(
-  { length: 50 },
+  { length: 40 },
   (_, day) => `On day ${day + 1} the keeper climbed the tower, trimmed the lamp and counted the ships.`,
 ).join(" ");
 
@@ -28,7 +28,7 @@ export const workloads: Workload[] = [
 async function decode(server: Server, round: number, streams: number): Promise<number> {
   const prompt = "Write a story of a thousand words about a lighthouse keeper.";
   const timings = await Promise.all(
-    Array.from({ length: streams }, (_, stream) => time(server, `${round} ${streams} ${stream}`, prompt, 128)),
+    Array.from({ length: streams }, (_, stream) => time(server, `${round} ${streams} ${stream}`, prompt, 96)),
   );
   const tokens = timings.reduce((sum, { outputTokens }) => sum + outputTokens - 1, 0);
   const began = Math.min(...timings.map(({ firstAt }) => firstAt));
