@@ -1,9 +1,11 @@
-import { globSync } from "node:fs";
+import { globSync, rmSync } from "node:fs";
 import { basename } from "node:path";
 import { context } from "esbuild";
+import manifest from "#package.json" with { type: "json" };
 
 /** Bundles the command, and each `*.entry.ts` that the host starts as a process or thread of its own. */
 export async function buildHost({ watch = false } = {}): Promise<void> {
+  rmSync("dist/chunks", { recursive: true, force: true });
   const entries = globSync(["bin/*.entry.ts", "native-host/**/*.entry.ts"]);
   const bundler = await context({
     entryPoints: entries.map((path) => ({ in: path, out: basename(path, ".entry.ts") })),
@@ -14,7 +16,8 @@ export async function buildHost({ watch = false } = {}): Promise<void> {
     format: "esm",
     platform: "node",
     target: "node24",
-    packages: "external",
+    // What is not installed with Roost is bundled. Loading drizzle from its own files would cost 100 MB of memory.
+    external: Object.keys(manifest.dependencies),
     logLevel: "warning",
   });
   await bundler.rebuild();
