@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { localModel } from "./local-models.ts";
 import { defineRoute } from "./route.ts";
 
 /** A model that a request can name, in the shape of OpenAI's model object plus Roost's own fields. */
@@ -8,6 +9,7 @@ const listedModel = z.object({
   created: z.int(),
   owned_by: z.string().describe("`roost` for a local model, else the provider's id"),
   local: z.boolean(),
+  kind: localModel.shape.kind.optional(),
   context_length: z.int().optional(),
   advice: z.string().optional(),
 });

@@ -7,6 +7,7 @@ export const residentModel = z.object({
   device: z.string().describe("cpu, metal, cuda or vulkan"),
   context_size: z.int(),
   active_requests: z.int(),
+  expires_at: z.iso.datetime().nullish().describe("When it is unloaded if no request comes; null is never"),
 });
 export type ResidentModel = z.infer<typeof residentModel>;
 

@@ -1,4 +1,4 @@
-import type { ModelChunk, ModelRequest } from "../contracts/model-port.ts";
+import type { EmbeddingRequest, Embeddings, ModelChunk, ModelRequest, TokenCount } from "../contracts/model-port.ts";
 import type { ListedModel } from "../contracts/models.ts";
 
 /** One model behind the one port. */
@@ -7,6 +7,9 @@ export interface Model {
   /** Whether a caller on loopback may use it without a key. */
   open: boolean;
   generate(request: ModelRequest, signal: AbortSignal): AsyncIterable<ModelChunk>;
+  /** The prompt that `generate` would compute. It does not wait for answers under way. */
+  countTokens(request: ModelRequest, signal: AbortSignal): Promise<TokenCount>;
+  embed(request: EmbeddingRequest, signal: AbortSignal): Promise<Embeddings>;
 }
 
 /** Where models come from: this machine, or the owner's providers. */

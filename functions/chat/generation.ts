@@ -1,7 +1,7 @@
 /** What every dialect does between translating a request and translating the answer. */
 import { RoostError } from "../../contracts/errors.ts";
 import type { ModelChunk, ModelRequest } from "../../contracts/model-port.ts";
-import type { Call } from "../../platform/http/endpoint.ts";
+import { type Call, mayUseProviders } from "../../platform/http/endpoint.ts";
 
 export interface Generation {
   model: string;
@@ -16,7 +16,7 @@ export async function startGeneration(
   request: ModelRequest,
 ): Promise<Generation> {
   const model = await platform.models.find(request.model);
-  if (!model.open && caller.kind !== "owner") {
+  if (!model.open && !mayUseProviders(caller)) {
     throw new RoostError(
       "unauthorized",
       `${model.id} is a remote model, which may cost money. Use Roost's token as the API key, or set "open" on its provider.`,

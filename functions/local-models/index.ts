@@ -30,24 +30,20 @@ export const localModels = defineFeature({
 
   models: ({ host }) => ({
     list: async () =>
-      (await host.models.list({}))
-        .filter(({ kind }) => kind !== "embedding")
-        .map(({ id, modified_at, context_length, advice }) => ({
-          id,
-          object: "model",
-          created: Math.floor(Date.parse(modified_at) / 1000),
-          owned_by: "roost",
-          local: true,
-          context_length,
-          advice,
-        })),
+      (await host.models.list({})).map(({ id, kind, modified_at, context_length, advice }) => ({
+        id,
+        object: "model",
+        created: Math.floor(Date.parse(modified_at) / 1000),
+        owned_by: "roost",
+        local: true,
+        kind,
+        context_length,
+        advice,
+      })),
     async find(id) {
       if (id?.includes("/")) return undefined;
-      const model = await host.models.find({ id });
-      if (model.kind === "embedding") {
-        throw new RoostError("invalid_request", `${model.id} makes embeddings and cannot chat. Choose another model.`);
-      }
-      return { id: model.id, open: true, generate: host.engine.generate };
+      const { generate, countTokens, embed } = host.engine;
+      return { id: (await host.models.find({ id })).id, open: true, generate, countTokens, embed };
     },
   }),
 });

@@ -1,5 +1,6 @@
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { z } from "zod";
+import { RoostError } from "../../contracts/errors.ts";
 import type { ModelChunk, ModelRequest } from "../../contracts/model-port.ts";
 import type { ListedModel } from "../../contracts/models.ts";
 import type { Provider } from "../../contracts/providers.ts";
@@ -28,6 +29,8 @@ export function providerModels(platform: Platform): ModelSource {
         id,
         open: provider.open,
         generate: (request, signal) => generate(platform, provider, name, request, signal),
+        countTokens: () => Promise.reject(new RoostError("invalid_request", "A provider cannot count tokens.")),
+        embed: () => Promise.reject(new RoostError("invalid_request", "A provider cannot make embeddings.")),
       };
     },
   };

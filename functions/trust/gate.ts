@@ -39,9 +39,11 @@ function checkExposure({ headers, method }: Request): void {
 
 async function identify(request: Request, platform: Platform): Promise<Caller> {
   const { token } = await platform.host.system.identity({});
-  const offered = /^bearer\s+(\S+)/i.exec(request.headers.get("authorization") ?? "")?.[1];
-  // Comparing digests reveals nothing of the token through timing.
-  if (offered && (await digest(offered)) === (await digest(token))) return { kind: "owner", through: "token" };
+  const { headers } = request;
+  for (const offered of [/^bearer\s+(\S+)/i.exec(headers.get("authorization") ?? "")?.[1], headers.get("x-api-key")]) {
+    // Comparing digests reveals nothing of the token through timing.
+    if (offered && (await digest(offered)) === (await digest(token))) return { kind: "owner", through: "token" };
+  }
   const cookie = await readCookie(request, platform);
   if (cookie && (await holdsPass(platform, "cookie", cookie))) return { kind: "owner", through: "cookie" };
   return { kind: "guest" };

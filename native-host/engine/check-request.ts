@@ -23,6 +23,6 @@ export function checkRequest(request: ModelRequest): void {
   }
 }
 
-function refuse(param: keyof ModelRequest, message: string): never {
+export function refuse(param: keyof ModelRequest, message: string): never {
   throw new RoostError("invalid_request", `${param}: ${message}`, { param });
 }

@@ -4,7 +4,7 @@ import { RoostError } from "../../contracts/errors.ts";
 import type { EngineCapability } from "../../contracts/host/engine.ts";
 import type { LocalModel } from "../../contracts/local-models.ts";
 import type { ModelChunk, ModelRequest } from "../../contracts/model-port.ts";
-import { checkRequest } from "./check-request.ts";
+import { checkRequest, refuse } from "./check-request.ts";
 import { Residency } from "./residency.ts";
 import { readSettings } from "./settings.ts";
 
@@ -41,6 +41,9 @@ export function createEngine({ findModel, env, log }: Dependencies): EngineCapab
 
   return {
     generate,
+    countTokens: async () => refuse("model", "A local model cannot count tokens."),
+    embed: async () => refuse("model", "A local model cannot make embeddings."),
+    load: async () => refuse("model", "A local model is loaded by its first request."),
     resident: async () => residency.describe(),
     unload: ({ model }) => residency.unload(model).then(() => null),
     close: () => residency.close(),

@@ -3,7 +3,13 @@ import type { RoostError } from "../../contracts/errors.ts";
 import type { Route, RouteParams } from "../../contracts/route.ts";
 import type { Platform } from "../index.ts";
 
-export type Caller = { kind: "owner"; through: "token" | "cookie" } | { kind: "guest" };
+export type Caller =
+  { kind: "owner"; through: "token" | "cookie" } | { kind: "key"; id: string; scopes: string[] } | { kind: "guest" };
+
+/** Whether the caller may use models that are not open to all, which may cost money. */
+export function mayUseProviders(caller: Caller): boolean {
+  return caller.kind === "owner" || (caller.kind === "key" && caller.scopes.includes("providers"));
+}
 
 type Parsed<Schema> = Schema extends z.ZodType ? z.output<Schema> : undefined;
 
@@ -11,6 +17,8 @@ export interface Call<R extends Route = Route> {
   params: RouteParams<R>;
   query: Parsed<R["query"]>;
   body: Parsed<R["body"]>;
+  /** The body as it was sent, with the fields that its schema does not know. */
+  sent: unknown;
   caller: Caller;
   request: Request;
   platform: Platform;

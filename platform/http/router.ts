@@ -72,11 +72,13 @@ async function run(
 ): Promise<Response> {
   const { route } = endpoint;
   const { request } = known;
+  const sent = route.body && (await readJson(request));
   const result = await endpoint.run({
     ...known,
     params: Object.fromEntries(Object.entries(params).map(([name, value]) => [name, decodeSegment(value)])),
     query: route.query && parseInput(route.query, Object.fromEntries(new URL(request.url).searchParams)),
-    body: route.body && parseInput(route.body, await readJson(request)),
+    body: route.body && parseInput(route.body, sent),
+    sent,
     signal: request.signal,
   });
   return result instanceof Response ? result : Response.json(result, { status: route.status ?? 200 });

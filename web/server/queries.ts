@@ -45,7 +45,9 @@ export function useSetup(options?: SWRConfiguration): Query<ModelSetup> {
 }
 
 export function useModels(): Query<ListedModel[]> {
-  return useSWR(["models", useArrivals()], async () => (await api.call(modelRoutes.list, {})).data);
+  return useSWR(["models", useArrivals()], async () =>
+    (await api.call(modelRoutes.list, {})).data.filter(({ kind }) => kind !== "embedding"),
+  );
 }
 
 export function useLocalModels(): Query<LocalModel[]> {
