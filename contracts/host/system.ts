@@ -1,7 +1,6 @@
 import { z } from "zod";
 
 const identity = z.object({ version: z.string(), home_id: z.string(), token: z.string() });
-export type Identity = z.infer<typeof identity>;
 
 export const systemMethods = {
   identity: { input: z.object({}), output: identity },

@@ -1,4 +1,3 @@
-import { RoostError } from "../../contracts/errors.ts";
 import { localModelRoutes as routes } from "../../contracts/local-models.ts";
 import { defineFeature } from "../../platform/feature.ts";
 import { handle, ok } from "../../platform/http/endpoint.ts";
