@@ -35,7 +35,7 @@ function operationOf(route: Route): Json {
   return {
     summary,
     tags: [path.split("/")[1] || "ui"],
-    security: { public: [], models: [{}, { token: [] }], owner: [{ token: [] }] }[access],
+    security: access === "public" ? [] : [...(access === "models" ? [{}] : []), { token: [] }],
     parameters: parametersOf(route),
     requestBody: body && { required: true, content: { "application/json": { schema: jsonSchema(body, "input") } } },
     responses: { [status]: { description: "Success", content }, default: { $ref: "#/components/responses/Error" } },

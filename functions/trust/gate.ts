@@ -12,7 +12,7 @@ export const gate: Gate = async (request, access, platform) => {
   checkExposure(request);
   if (access === "public") return { kind: "guest" };
   const caller = await identify(request, platform);
-  if (access === "owner" && caller.kind !== "owner") {
+  if (access !== "models" && caller.kind !== "owner") {
     throw new RoostError(
       "unauthorized",
       "This needs the owner's token. Send the contents of the file `token` in Roost's home as `Authorization: Bearer`, or sign a browser in with `roost ui`.",
