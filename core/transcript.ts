@@ -47,6 +47,7 @@ export function assemblePrompt({ model, system, tools }: PromptHead, history: Se
     model,
     messages: [...opening, ...history.flatMap(toModelMessage)],
     tools: tools.length > 0 ? tools : undefined,
+    cache: { key: history[0]?.id },
   };
 }
 

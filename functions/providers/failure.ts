@@ -1,6 +1,7 @@
-import { APICallError } from "@ai-sdk/provider";
+import { APICallError, InvalidArgumentError, UnsupportedFunctionalityError } from "@ai-sdk/provider";
+import { z } from "zod";
 import { type ErrorCode, RoostError } from "../../contracts/errors.ts";
-import type { Provider } from "../../contracts/providers.ts";
+import type { Account } from "./exchange.ts";
 
 const codeByStatus: Record<number, ErrorCode> = {
   400: "invalid_request",
@@ -10,27 +11,69 @@ const codeByStatus: Record<number, ErrorCode> = {
   429: "rate_limited",
 };
 
+const overflow = /context.(length|window|size)|prompt is too long|maximum (prompt length|number of tokens allowed)/i;
+const maxCharacters = 2000;
+
 /** Keeps the provider's own words, less the key, which some echo. */
-export function toProviderError(thrown: unknown, provider: Provider, key: string | undefined): RoostError {
-  if (thrown instanceof RoostError) return thrown;
-  const safe = (text: string): string => (key && key.length >= 8 ? text.replaceAll(key, "[key]") : text).slice(0, 2000);
-  if (!APICallError.isInstance(thrown) || (thrown.statusCode ?? 0) < 300) {
-    const { message = String(thrown) } = Object(thrown) as { message?: string };
-    return new RoostError("provider_error", `${provider.id} at ${provider.base_url} failed: ${safe(message)}`);
+export function toProviderError(thrown: unknown, { provider, key }: Account): RoostError {
+  const own = ownCause(thrown);
+  if (own) return own;
+  const safe = (text: string): string =>
+    (key && key.length >= 8 ? text.replaceAll(key, "[key]") : text).slice(0, maxCharacters);
+  if (UnsupportedFunctionalityError.isInstance(thrown) || InvalidArgumentError.isInstance(thrown)) {
+    return new RoostError("invalid_request", `${provider.id} cannot take this request: ${safe(thrown.message)}`);
   }
-  const status = thrown.statusCode ?? 0;
-  const words = safe(thrown.data ? thrown.message : thrown.responseBody || thrown.message);
+  const status = statusOf(thrown);
+  const { responseBody = "", responseHeaders = {} } = APICallError.isInstance(thrown) ? thrown : {};
+  const words = safe(wordsIn(responseBody) ?? (responseBody || (Object(thrown) as Error).message || String(thrown)));
+  if (status < 300) return new RoostError("provider_error", `${provider.id} at ${provider.base_url} failed: ${words}`);
   const advice = status === 401 || status === 403 ? " Check its API key." : status < 400 ? " Check its base URL." : "";
-  const overflow = status === 400 && /context.(length|window|size)|prompt is too long/i.test(thrown.responseBody ?? "");
+  const tooLong = status === 400 && overflow.test(responseBody || words);
   return new RoostError(
-    overflow ? "context_overflow" : (codeByStatus[status] ?? "provider_error"),
+    tooLong ? "context_overflow" : (codeByStatus[status] ?? "provider_error"),
     `${provider.id} answered ${status}: ${words}${advice}`,
-    { details: { provider_status: status, retry_after_seconds: retryAfter(thrown.responseHeaders?.["retry-after"]) } },
+    { details: { provider_status: status, retry_after_seconds: retryAfter(responseHeaders, responseBody) } },
   );
 }
 
-function retryAfter(header: string | undefined): number | undefined {
-  if (!header) return undefined;
-  const seconds = Number.isNaN(Number(header)) ? (Date.parse(header) - Date.now()) / 1000 : Number(header);
-  return Number.isNaN(seconds) ? undefined : Math.max(0, seconds);
+/** The AI SDK wraps what a fetch throws, such as a timeout. */
+function ownCause(thrown: unknown): RoostError | undefined {
+  if (thrown instanceof RoostError) return thrown;
+  return thrown instanceof Error ? ownCause(thrown.cause) : undefined;
+}
+
+/** An error within a stream has no status line, but most vendors say which status it stands for. */
+function statusOf(thrown: unknown): number {
+  const { statusCode, code } = Object(thrown) as { statusCode?: number; code?: unknown };
+  return statusCode ?? (typeof code === "number" && code >= 400 && code < 600 ? code : 0);
+}
+
+const errorBody = z.union([
+  z
+    .object({ error: z.object({ message: z.string(), metadata: z.object({ raw: z.string() }) }) })
+    .transform(({ error }) => `${error.message}: ${error.metadata.raw}`),
+  z.object({ error: z.object({ message: z.string() }) }).transform(({ error }) => error.message),
+  z.object({ error: z.string() }).transform(({ error }) => error),
+  z.object({ message: z.string() }).transform(({ message }) => message),
+]);
+
+function wordsIn(body: string): string | undefined {
+  try {
+    return errorBody.parse(JSON.parse(body));
+  } catch {
+    return undefined;
+  }
+}
+
+function retryAfter(headers: Record<string, string>, body: string): number | undefined {
+  const header = headers["retry-after"];
+  const candidates = [
+    Number(headers["retry-after-ms"]) / 1000,
+    Number(header),
+    (Date.parse(header ?? "") - Date.now()) / 1000,
+    // Google's RetryInfo.
+    Number(/"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1]),
+  ];
+  const seconds = candidates.find(Number.isFinite);
+  return seconds === undefined ? undefined : Math.max(0, seconds);
 }

@@ -1,31 +1,39 @@
 import { RoostError } from "../../contracts/errors.ts";
-import { type Provider, providerRoutes as routes } from "../../contracts/providers.ts";
+import { type Provider, providerRoutes as routes, vendor } from "../../contracts/providers.ts";
 import { defineFeature } from "../../platform/feature.ts";
 import { handle, ok } from "../../platform/http/endpoint.ts";
 import type { Platform } from "../../platform/index.ts";
+import { modelsOf } from "./catalog.ts";
+import { checkProvider } from "./check.ts";
+import { changeSettings, forgetSettings } from "./model-settings.ts";
 import { providerModels } from "./source.ts";
-import { findProvider, listProviders, removeProvider, saveProvider } from "./store.ts";
+import { addProvider, changeProvider, findProvider, listProviders, removeProvider } from "./store.ts";
+import { vendors } from "./vendors.ts";
 
-async function requireProvider(platform: Platform, id: string): Promise<Provider> {
+async function named({ platform, params: { id } }: { platform: Platform; params: { id: string } }): Promise<Provider> {
   const provider = await findProvider(platform, id);
-  if (!provider) throw new RoostError("not_found", `There is no provider "${id}". GET /providers lists them.`);
+  if (!provider)
+    throw new RoostError("not_found", `There is no provider "${id}". \`roost providers list\` shows them.`);
   return provider;
 }
 
 export const providers = defineFeature({
   routes: [
-    handle(routes.create, async ({ platform, body: { api_key, ...fields } }) => {
-      if (await findProvider(platform, fields.id)) {
-        throw new RoostError("conflict", `There is already a provider "${fields.id}". Edit it, or choose another id.`);
-      }
-      return saveProvider(platform, { ...fields, has_key: false, created_at: new Date().toISOString() }, api_key);
-    }),
+    handle(routes.vendors, async () => ({ data: vendors.map((row) => vendor.parse(row)) })),
+    handle(routes.create, ({ platform, body }) => addProvider(platform, body)),
     handle(routes.list, async ({ platform }) => ({ data: await listProviders(platform) })),
-    handle(routes.change, async ({ platform, params, body: { api_key, ...fields } }) =>
-      saveProvider(platform, { ...(await requireProvider(platform, params.id)), ...fields }, api_key),
+    handle(routes.change, async (call) => changeProvider(call.platform, await named(call), call.body)),
+    handle(routes.remove, async (call) => {
+      await removeProvider(call.platform, await named(call));
+      return ok;
+    }),
+    handle(routes.check, async (call) => checkProvider(call.platform, await named(call))),
+    handle(routes.models, async (call) => modelsOf(call.platform, await named(call))),
+    handle(routes.changeModel, async (call) =>
+      changeSettings(call.platform, (await named(call)).id, call.params.name, call.body),
     ),
-    handle(routes.remove, async ({ platform, params }) => {
-      await removeProvider(platform, (await requireProvider(platform, params.id)).id);
+    handle(routes.resetModel, async (call) => {
+      await forgetSettings(call.platform, (await named(call)).id, call.params.name);
       return ok;
     }),
   ],

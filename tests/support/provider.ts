@@ -57,6 +57,12 @@ export async function addProvider(roost, script, { id = "scripted", ...fields } 
     });
     response.end("data: [DONE]\n\n");
   });
-  await roost.api("POST", "/providers", { id, protocol: "openai-chat", base_url: `${url}/v1`, ...fields });
+  await roost.api("POST", "/providers", {
+    id,
+    protocol: "openai-chat",
+    base_url: `${url}/v1`,
+    max_retries: 0,
+    ...fields,
+  });
   return { model: `${id}/model`, requests };
 }
