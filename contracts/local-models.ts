@@ -15,6 +15,7 @@ export const localModel = z.object({
   quantization: z.string(),
   context_length: z.int(),
   calls_tools: z.boolean().describe("Its chat template has a syntax for tool calls"),
+  reasons: z.boolean().describe("Its chat template has a thinking mode"),
   advice: z.string().optional().describe("Present when the model is too small for agent work: what to do next"),
   modified_at: z.iso.datetime(),
 });

@@ -43,8 +43,24 @@ export async function inspectGguf(paths: string[]): Promise<Inspection> {
     quantization: parseGGUFQuantLabel(name) ?? fileType ?? "unknown",
     context_length: Math.trunc(Number(metadata[`${architecture}.context_length`])) || 0,
     calls_tools: !embeds && /\btools\b|tool_call/.test(templates),
+    reasons: !embeds && hasThinkingMode(templates),
   };
   return { facts };
+}
+
+/**
+ * Some templates that never think still strip thoughts from earlier turns, so a tag alone proves nothing. It takes a
+ * switch, a channel, or a tag opened for the answer to come.
+ */
+function hasThinkingMode(template: string): boolean {
+  if (
+    /enable_thinking|reasoning_effort|thinking_budget|\bif (not )?thinking\b|\[THINK\]|<\|channel\|>analysis/.test(
+      template,
+    )
+  )
+    return true;
+  const forAnswer = template.lastIndexOf("add_generation_prompt");
+  return forAnswer !== -1 && template.includes("<think>", forAnswer);
 }
 
 async function readPart(path: string): Promise<Part> {

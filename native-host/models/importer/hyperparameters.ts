@@ -23,7 +23,13 @@ export function hyperparameters(config: ModelConfig): Metadata {
     values["rope.scaling.factor"] = field.number(rope.factor);
     values["rope.scaling.original_context_length"] = field.count(trainedWindow(config));
   }
-  return Object.fromEntries(Object.entries(values).map(([key, value]) => [`${config.architecture}.${key}`, value]));
+  if (config.architecture === "granite") {
+    values["attention.scale"] = field.number(config.attention_multiplier);
+    values.embedding_scale = field.number(config.embedding_multiplier);
+    values.residual_scale = field.number(config.residual_multiplier);
+    values.logit_scale = field.number(config.logits_scaling);
+  }
+  return values;
 }
 
 /** Llama 3 slows its long rotations and leaves the short ones alone. GGUF stores that as a divisor per frequency. */

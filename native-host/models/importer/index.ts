@@ -1,10 +1,11 @@
+import { join } from "node:path";
 import { GGMLFileQuantizationType } from "@huggingface/gguf";
+import { z } from "zod";
 import { field, writeGguf } from "../gguf/write.ts";
-import { hyperparameters, ropeTensors } from "./hyperparameters.ts";
-import { readModelConfig } from "./model-config.ts";
+import { readDecoder } from "./decoder.ts";
+import { readEncoder } from "./encoder.ts";
+import { readJson } from "./json-file.ts";
 import { indexTensors } from "./safetensors.ts";
-import { convertTensors } from "./tensors.ts";
-import { readVocabulary } from "./vocabulary.ts";
 
 /** The small files that describe a model, of which only the first two must exist. */
 export const descriptionFiles = [
@@ -13,6 +14,8 @@ export const descriptionFiles = [
   "tokenizer_config.json",
   "generation_config.json",
   "chat_template.jinja",
+  "modules.json",
+  "1_Pooling/config.json",
 ];
 
 type Convert = (
@@ -26,18 +29,19 @@ type Convert = (
  * that a model which cannot be imported is refused before its weights are downloaded.
  */
 export async function prepareImport(folder: string, name: string): Promise<Convert> {
-  const config = await readModelConfig(folder);
+  const { model_type } = await readJson(join(folder, "config.json"), z.object({ model_type: z.string().optional() }));
+  const { architecture, settings, vocabulary, tensors } = await (model_type === "bert" ? readEncoder : readDecoder)(
+    folder,
+  );
   const metadata = {
-    "general.architecture": field.text(config.architecture),
+    "general.architecture": field.text(architecture),
     "general.type": field.text("model"),
     "general.name": field.text(name),
     "general.file_type": field.count(GGMLFileQuantizationType.Q8_0),
     "general.quantization_version": field.count(2),
-    ...hyperparameters(config),
-    ...(await readVocabulary(folder, config)),
+    ...Object.fromEntries(Object.entries(settings).map(([key, value]) => [`${architecture}.${key}`, value])),
+    ...vocabulary,
   };
-  return async (weights, target, onProgress) => {
-    const tensors = [...ropeTensors(config), ...convertTensors(config, await indexTensors(weights))];
-    await writeGguf(target, metadata, tensors, onProgress);
-  };
+  return async (weights, target, onProgress) =>
+    writeGguf(target, metadata, tensors(await indexTensors(weights)), onProgress);
 }

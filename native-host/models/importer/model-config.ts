@@ -8,17 +8,22 @@ const architectureByType = new Map([
   ["mistral", "llama"],
   ["qwen2", "qwen2"],
   ["qwen3", "qwen3"],
+  ["granite", "granite"],
+  ["granitemoehybrid", "granite"],
 ]);
 
 const identity = z.looseObject({
   model_type: z.string().default("unknown"),
   architectures: z.array(z.string()).nullish(),
   hidden_act: z.string().default("silu"),
+  layer_types: z.array(z.string()).nullish(),
+  num_local_experts: z.int().nullish(),
+  position_embedding_type: z.string().nullish(),
   quantization: z.unknown().optional(),
   quantization_config: z.object({ quant_method: z.string().optional() }).nullish(),
 });
 
-const count = z.int().positive().max(10_000_000);
+export const count = z.int().positive().max(10_000_000);
 export const tokenIds = z.union([z.int().transform((id) => [id]), z.array(z.int())]).nullish();
 const rope = z.object({
   rope_type: z.string().optional(),
@@ -34,6 +39,7 @@ const shape = z.object({
   vocab_size: count,
   hidden_size: count,
   intermediate_size: count,
+  shared_intermediate_size: count.optional(),
   num_hidden_layers: count.max(512),
   num_attention_heads: count,
   num_key_value_heads: count.nullish(),
@@ -46,6 +52,10 @@ const shape = z.object({
   rope_theta: z.number().positive().default(10_000),
   rope_scaling: rope.nullish(),
   rope_parameters: rope.nullish(),
+  attention_multiplier: z.number().default(1),
+  embedding_multiplier: z.number().default(1),
+  residual_multiplier: z.number().default(1),
+  logits_scaling: z.number().default(1),
   bos_token_id: tokenIds,
   eos_token_id: tokenIds,
 });
@@ -70,11 +80,17 @@ export async function readModelConfig(folder: string): Promise<ModelConfig> {
   const declared = await readJson(join(folder, "config.json"), identity);
   const architecture = architectureByType.get(declared.model_type);
   if (!architecture) {
-    throw cannotImport(`its architecture is ${declared.model_type}, and only Llama, Mistral, Qwen2 and Qwen3 convert`);
+    throw cannotImport(
+      `its architecture is ${declared.model_type}, and only Llama, Mistral, Qwen2, Qwen3, Granite and BERT convert`,
+    );
   }
   if (declared.quantization || declared.quantization_config) {
     const method = declared.quantization_config?.quant_method ?? "MLX";
     throw cannotImport(`its weights are already quantized, in the ${method.toUpperCase()} format`);
+  }
+  if (declared.model_type === "granitemoehybrid") {
+    const plain = declared.layer_types?.every((type) => type.endsWith("attention")) && !declared.num_local_experts;
+    if (!plain || declared.position_embedding_type !== "rope") throw cannotImport("it has Mamba layers or experts");
   }
   const head = declared.architectures?.find((name) => !name.endsWith("ForCausalLM"));
   if (head) throw cannotImport(`it is a ${head}, which does not generate text`);
@@ -92,6 +108,7 @@ export async function readModelConfig(folder: string): Promise<ModelConfig> {
   return {
     ...config,
     architecture,
+    intermediate_size: config.shared_intermediate_size ?? config.intermediate_size,
     keyValueHeads: config.num_key_value_heads ?? config.num_attention_heads,
     headSize: config.head_dim ?? config.hidden_size / config.num_attention_heads,
     contextLength: Math.min(config.max_position_embeddings, (slides && config.sliding_window) || Infinity),

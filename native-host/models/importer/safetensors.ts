@@ -39,6 +39,8 @@ export async function indexTensors(paths: string[]): Promise<Map<string, StoredT
     if (length > Math.min(headerLimit, size - 8)) throw damaged("is not a safetensors file");
     const entries = parseModelJson(basename(path), (await readBytes(file, 8, length)).toString(), header);
     for (const [name, { dtype, shape, data_offsets }] of Object.entries(entries)) {
+      // Older BERT checkpoints store the numbers 0, 1, 2… as if they were weights.
+      if (name.endsWith("position_ids")) continue;
       if (!Object.hasOwn(widths, dtype)) throw cannotImport(`${name} is stored as ${dtype}, not as BF16, F16 or F32`);
       const type = dtype as StoredTensor["type"];
       const [from, to] = data_offsets;
@@ -48,6 +50,11 @@ export async function indexTensors(paths: string[]): Promise<Map<string, StoredT
     }
   }
   return tensors;
+}
+
+export function halfOf(tensor: StoredTensor, half: 0 | 1): StoredTensor {
+  const shape = tensor.shape.with(0, (tensor.shape[0] as number) / 2);
+  return { ...tensor, shape, start: tensor.start + half * shape.reduce((a, b) => a * b, widths[tensor.type]) };
 }
 
 /** A tensor's values in order, at most `step` at a time. */

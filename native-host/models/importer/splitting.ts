@@ -32,7 +32,8 @@ export function byteLevelSplitting({ model, normalizer, pre_tokenizer }: Tokeniz
   }
   return {
     "tokenizer.ggml.model": field.text("gpt2"),
-    "tokenizer.ggml.pre": field.text(splitter),
+    // Both cut words alike, but Llama 3 then takes a word that is in the vocabulary whole, without merging up to it.
+    "tokenizer.ggml.pre": field.text(splitter === "llama-bpe" && model.ignore_merges === false ? "dbrx" : splitter),
     "tokenizer.ggml.merges": field.texts(model.merges),
   };
 }

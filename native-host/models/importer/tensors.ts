@@ -1,95 +1,72 @@
 import { GGMLQuantizationType } from "@huggingface/gguf";
 import { RoostError } from "../../../contracts/errors.ts";
-import type { TensorToWrite } from "../gguf/write.ts";
-import { cannotImport, type ModelConfig } from "./model-config.ts";
+import type { Metadata, TensorToWrite } from "../gguf/write.ts";
+import { cannotImport } from "./model-config.ts";
 import { allFinite, blockValues, quantizeQ8 } from "./quantize.ts";
-import { readValues, type StoredTensor } from "./safetensors.ts";
+import { halfOf, readValues, type StoredTensor } from "./safetensors.ts";
 
 const valuesPerRead = 1 << 20;
 
-type Slot = { from: string; to: string; shape: number[]; optional?: boolean; rotary?: boolean };
+/** All that a GGUF of one model holds. */
+export type Blueprint = {
+  architecture: string;
+  /** Keyed without the architecture's name in front. */
+  settings: Metadata;
+  vocabulary: Metadata;
+  tensors(stored: Map<string, StoredTensor>): TensorToWrite[];
+};
 
-/** Every tensor that the architecture has: its name in transformers, its name in GGUF and its shape. */
-function* slotsOf(config: ModelConfig): Generator<Slot> {
-  const { architecture, hidden_size: hidden, intermediate_size: inner, vocab_size: vocabulary, headSize } = config;
-  const queries = config.num_attention_heads * headSize;
-  const keys = config.keyValueHeads * headSize;
-  const rotary = architecture === "llama";
-  yield { from: "model.embed_tokens.weight", to: "token_embd.weight", shape: [vocabulary, hidden] };
-  for (let layer = 0; layer < config.num_hidden_layers; layer++) {
-    const slot = (from: string, to: string, shape: number[]): Slot => ({
-      from: `model.layers.${layer}.${from}`,
-      to: `blk.${layer}.${to}`,
-      shape,
-    });
-    const projections: [from: string, to: string, rows: number, columns: number, rotary?: boolean][] = [
-      ["self_attn.q_proj", "attn_q", queries, hidden, rotary],
-      ["self_attn.k_proj", "attn_k", keys, hidden, rotary],
-      ["self_attn.v_proj", "attn_v", keys, hidden],
-      ["self_attn.o_proj", "attn_output", hidden, queries],
-      ["mlp.gate_proj", "ffn_gate", inner, hidden],
-      ["mlp.up_proj", "ffn_up", inner, hidden],
-      ["mlp.down_proj", "ffn_down", hidden, inner],
-    ];
-    yield slot("input_layernorm.weight", "attn_norm.weight", [hidden]);
-    yield slot("post_attention_layernorm.weight", "ffn_norm.weight", [hidden]);
-    for (const [from, to, rows, columns, rotary] of projections) {
-      yield { ...slot(`${from}.weight`, `${to}.weight`, [rows, columns]), rotary };
-      const required = architecture === "qwen2" && /^attn_[qkv]$/.test(to);
-      if (required || architecture === "llama") {
-        yield { ...slot(`${from}.bias`, `${to}.bias`, [rows]), rotary, optional: !required };
-      }
-    }
-    if (architecture === "qwen3") {
-      yield slot("self_attn.q_norm.weight", "attn_q_norm.weight", [headSize]);
-      yield slot("self_attn.k_norm.weight", "attn_k_norm.weight", [headSize]);
-    }
-  }
-  yield { from: "model.norm.weight", to: "output_norm.weight", shape: [hidden] };
-  yield {
-    from: "lm_head.weight",
-    to: "output.weight",
-    shape: [vocabulary, hidden],
-    optional: config.tie_word_embeddings,
-  };
-}
+/** A tensor's name in transformers, its name in GGUF and its stored shape. */
+export type Slot = {
+  from: string;
+  to: string;
+  shape: number[];
+  optional?: boolean;
+  /** The size of a head, if its rows are rotated by position. */
+  rotaryHead?: number;
+  /** Takes only the first or the second half of the rows. */
+  half?: 0 | 1;
+  unquantized?: boolean;
+};
 
-/** Matches the stored tensors to the architecture, leaving none over. Nothing is read until it is written. */
-export function convertTensors(config: ModelConfig, stored: Map<string, StoredTensor>): TensorToWrite[] {
-  const left = new Map(stored);
-  // With tied embeddings a stored output layer is only a second copy.
-  if (config.tie_word_embeddings) left.delete("lm_head.weight");
+/** Matches the stored tensors to the slots, leaving none over but the `unused`. Nothing is read until it is written. */
+export function convertTensors(
+  slots: Iterable<Slot>,
+  stored: Map<string, StoredTensor>,
+  unused: RegExp,
+): TensorToWrite[] {
+  const left = new Set(stored.keys());
   const tensors: TensorToWrite[] = [];
-  for (const slot of slotsOf(config)) {
-    const tensor = left.get(slot.from);
+  for (const slot of slots) {
+    const tensor = stored.get(slot.from);
     left.delete(slot.from);
     if (!tensor && slot.optional) continue;
     if (!tensor) throw cannotImport(`its weights lack ${slot.from}`);
     if (tensor.shape.join() !== slot.shape.join()) {
       throw cannotImport(`${slot.from} has the shape [${tensor.shape}] where config.json implies [${slot.shape}]`);
     }
-    tensors.push(convertTensor(slot, tensor, config.headSize));
+    tensors.push(convertTensor(slot, slot.half === undefined ? tensor : halfOf(tensor, slot.half)));
   }
-  const unknown = left.keys().find((name) => !name.endsWith("rotary_emb.inv_freq"));
-  if (unknown) throw cannotImport(`${unknown} is not part of the ${config.architecture} architecture`);
+  const unknown = left.values().find((name) => !unused.test(name));
+  if (unknown) throw cannotImport(`${unknown} is not part of the architecture that config.json declares`);
   return tensors;
 }
 
-function convertTensor(slot: Slot, tensor: StoredTensor, headSize: number): TensorToWrite {
+function convertTensor(slot: Slot, tensor: StoredTensor): TensorToWrite {
   const { F32, F16, Q8_0 } = GGMLQuantizationType;
   const rowLength = slot.shape[1] ?? 1;
-  const type = slot.shape.length === 1 ? F32 : rowLength % blockValues === 0 ? Q8_0 : F16;
-  const unit = rowLength * (slot.rotary ? headSize : 1);
+  const type = slot.shape.length === 1 || slot.unquantized ? F32 : rowLength % blockValues === 0 ? Q8_0 : F16;
+  const unit = rowLength * (slot.rotaryHead ?? 1);
   return {
     name: slot.to,
     type,
-    dimensions: slot.shape.toReversed(),
+    dimensions: tensor.shape.toReversed(),
     async *bytes() {
       for await (const read of readValues(tensor, unit * Math.ceil(valuesPerRead / unit))) {
         if (!allFinite(read)) {
           throw new RoostError("model_invalid", `${slot.from} holds values that are not numbers. Get a fresh copy.`);
         }
-        const values = slot.rotary ? interleaveHalves(read, rowLength, headSize) : read;
+        const values = slot.rotaryHead ? interleaveHalves(read, rowLength, slot.rotaryHead) : read;
         if (type === Q8_0) yield quantizeQ8(values);
         else yield new Uint8Array((type === F16 ? new Float16Array(values) : values).buffer);
       }

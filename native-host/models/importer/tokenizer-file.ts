@@ -32,6 +32,7 @@ const tokenizerFile = z.object({
   model: z.object({
     type: z.literal("BPE").optional(),
     byte_fallback: z.boolean().default(false),
+    ignore_merges: z.boolean().optional(),
     vocab: z.record(z.string(), z.int().nonnegative()),
     merges: z.array(z.union([z.string(), z.tuple([z.string(), z.string()]).transform((pair) => pair.join(" "))])),
   }),

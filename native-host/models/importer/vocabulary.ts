@@ -6,7 +6,7 @@ import { cannotImport, type ModelConfig, tokenIds } from "./model-config.ts";
 import { byteLevelSplitting, sentencePieceSplitting } from "./splitting.ts";
 import { addedToken, readTokenizerFile, type TokenizerFile } from "./tokenizer-file.ts";
 
-const tokenType = { normal: 1, unknown: 2, control: 3, userDefined: 4, unused: 5, byte: 6 };
+export const tokenType = { normal: 1, unknown: 2, control: 3, userDefined: 4, unused: 5, byte: 6 };
 
 /** The engine ends an answer at these by their text, whatever the metadata says. */
 const knownEndings = new Set(["<|endoftext|>", "<|end_of_text|>", "<|im_end|>", "<|eot_id|>", "<|eom_id|>"]);
@@ -48,7 +48,7 @@ export async function readVocabulary(folder: string, config: ModelConfig): Promi
     "tokenizer.ggml.tokens": field.texts(tokens),
     "tokenizer.ggml.token_type": field.integers(types),
     "tokenizer.ggml.add_bos_token": field.flag(addsBos),
-    // Otherwise the engine drops the space in " ." and " 's" when it turns tokens back into text.
+    // Otherwise llama.cpp drops the space in " ." when it turns tokens into text. Older releases do so regardless.
     "tokenizer.ggml.clean_spaces": field.flag(false),
     ...chatTemplates((await readOptionalText(join(folder, "chat_template.jinja"))) ?? settings.chat_template),
   };

@@ -29,7 +29,7 @@ export async function gather({ format, weights, description }: Plan, context: Co
   }
 
   const remote = weights.some(isRemote);
-  const staged = (file: SourceFile): string => join(staging, basename(file.path));
+  const staged = (file: SourceFile): string => join(staging, file.path);
   if (remote) await transferAll(description, staged, { ...context, report: () => {} });
   const convert = await prepareImport(remote ? staging : dirname((weights[0] as SourceFile).location), name);
   await requireSpace(staging, totalSize(weights) * (convertedShare + Number(remote)));
@@ -47,6 +47,7 @@ async function transferAll(
   const total = files.every(({ size }) => size !== undefined) ? totalSize(files) : undefined;
   for (const [index, file] of files.entries()) {
     const before = totalSize(files.slice(0, index));
+    await mkdir(dirname(targetOf(file)), { recursive: true });
     await transfer(file, targetOf(file), { env, onBytes: (state, bytes) => report(state, before + bytes, total) });
   }
   return files.map(targetOf);
