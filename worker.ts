@@ -1,4 +1,5 @@
 import { DurableAgent } from "./durable-objects/agent/index.ts";
+import { DurableJobs } from "./durable-objects/jobs/index.ts";
 import { DurableSession } from "./durable-objects/session/index.ts";
 import { agents } from "./functions/agents/index.ts";
 import { chat } from "./functions/chat/index.ts";
@@ -23,6 +24,12 @@ export class Session extends DurableSession {
 }
 
 export class Agent extends DurableAgent {
+  constructor(state: DurableObjectState, env: Env) {
+    super(state, env, features);
+  }
+}
+
+export class Jobs extends DurableJobs {
   constructor(state: DurableObjectState, env: Env) {
     super(state, env, features);
   }

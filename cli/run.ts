@@ -3,7 +3,8 @@ import { text as readText } from "node:stream/consumers";
 import { styleText } from "node:util";
 import { type Command, InvalidArgumentError } from "commander";
 import type { RoostClient } from "../client/index.ts";
-import { type ChatMessage, type ChatRequest, type ChatUsage, openaiRoutes } from "../contracts/chat/openai.ts";
+import { type ChatMessage, type ChatRequest, openaiRoutes } from "../contracts/chat/openai.ts";
+import type { CompletionUsage } from "../contracts/chat/openai-fields.ts";
 import { RoostError, toRoostError } from "../contracts/errors.ts";
 import { withServer } from "./connection.ts";
 import type { Machine } from "./machine.ts";
@@ -27,7 +28,7 @@ function printable(text: string): string {
 
 async function answer(client: RoostClient, request: ChatRequest, json: boolean, signal?: AbortSignal): Promise<string> {
   const body = { ...request, stream: true, stream_options: { include_usage: true } };
-  const result: { model: string; text: string; finish_reason?: string; usage?: ChatUsage } = {
+  const result: { model: string; text: string; finish_reason?: string; usage?: CompletionUsage } = {
     model: request.model,
     text: "",
   };

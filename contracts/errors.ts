@@ -70,6 +70,10 @@ export class RoostError extends Error {
   }
 }
 
+export function invalidField(param: string, message: string): RoostError {
+  return new RoostError("invalid_request", `${param}: ${message}`, { param });
+}
+
 export function diskFull(): RoostError {
   return new RoostError("disk_full", "The disk is full. Free some space and try again; nothing stored was harmed.");
 }

@@ -1,35 +1,39 @@
 import { RoostError } from "../contracts/errors.ts";
-import type { AnswerPart, FinishChunk, ModelChunk, ToolCallPart } from "../contracts/model-port.ts";
+import type { AnswerPart, FinishChunk, ModelChunk, TokenLogprob, ToolCallPart } from "../contracts/model-port.ts";
 
 /** Adds a model's stream up to its whole answer. */
 export class Answer {
   readonly parts: AnswerPart[] = [];
+  readonly logprobs: TokenLogprob[] = [];
   #finish: FinishChunk | undefined;
 
-  add(chunk: ModelChunk): void {
+  /** Returns the part that the chunk began or added to. */
+  add(chunk: ModelChunk): AnswerPart | undefined {
     const last = this.parts.at(-1);
     switch (chunk.type) {
       case "text":
-        if (last?.type === "text") last.text += chunk.text;
-        else if (chunk.text) this.parts.push({ type: "text", text: chunk.text });
-        return;
+        this.logprobs.push(...(chunk.logprobs ?? []));
+        if (last?.type === "text") return Object.assign(last, { text: last.text + chunk.text });
+        return chunk.text ? this.#begin({ type: "text", text: chunk.text }) : undefined;
       case "reasoning":
         // A provider's data closes the block of reasoning that it signs.
-        if (last?.type === "reasoning" && !last.provider_data)
-          Object.assign(last, chunk, { text: last.text + chunk.text });
-        else this.parts.push({ ...chunk });
-        return;
+        if (last?.type !== "reasoning" || last.provider_data) return this.#begin({ ...chunk });
+        return Object.assign(last, chunk, { text: last.text + chunk.text });
       case "tool_call_start":
-        this.parts.push({ ...chunk, type: "tool_call", arguments: "" });
-        return;
+        return this.#begin({ ...chunk, type: "tool_call", arguments: "" });
       case "tool_call_delta": {
         const call = toolCallsOf(this.parts).findLast(({ id }) => id === chunk.id);
-        if (call) call.arguments += chunk.arguments;
-        return;
+        return call && Object.assign(call, { arguments: call.arguments + chunk.arguments });
       }
       case "finish":
         this.#finish = chunk;
     }
+    return undefined;
+  }
+
+  #begin(part: AnswerPart): AnswerPart {
+    this.parts.push(part);
+    return part;
   }
 
   get finish(): FinishChunk {

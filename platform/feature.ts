@@ -27,6 +27,13 @@ export interface TurnSetup {
 
 export type Job = (platform: Platform, payload: never) => Promise<void>;
 
+export interface JobRun {
+  /** Aborts when the job is cancelled. */
+  signal: AbortSignal;
+  /** From 1. An attempt that a crash cut short counts. */
+  attempt: number;
+}
+
 /** All that a feature adds to Roost. The router, the loop and the objects know features only by this shape. */
 export interface Feature {
   routes?: Endpoint[];
@@ -35,6 +42,8 @@ export interface Feature {
   setUpTurn?(platform: Platform, setup: TurnSetup): Promise<Partial<TurnSetup>>;
   /** Run by timers, by name. */
   jobs?: Record<string, Job>;
+  /** Run by `platform.jobs()`, by name, several at once and for as long as they take. */
+  longJobs?: Record<string, (platform: Platform, payload: never, run: JobRun) => Promise<void>>;
   /** Called through the session's outbox, at least once, after its title or state changed. */
   sessionChanged?(platform: Platform, summary: SessionSummary, cursor: number): Promise<void>;
 }

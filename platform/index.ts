@@ -3,7 +3,7 @@ import type { Host } from "../contracts/host/index.ts";
 import { connectDatabase, type Database } from "./database.ts";
 import { connectHost } from "./host.ts";
 import type { ModelSource, Models } from "./models.ts";
-import type { AgentObject, SessionObject } from "./objects.ts";
+import type { AgentObject, JobsObject, SessionObject } from "./objects.ts";
 
 /** The bindings of `wrangler.toml`. */
 export interface Env {
@@ -11,6 +11,7 @@ export interface Env {
   ASSETS: Fetcher;
   SESSIONS: DurableObjectNamespace;
   AGENTS: DurableObjectNamespace;
+  JOBS: DurableObjectNamespace;
 }
 
 /** All of the worker's I/O, as it is handed to handlers, tools and jobs. */
@@ -21,6 +22,7 @@ export interface Platform {
   models: Models;
   session(id: string): SessionObject;
   agent(id: string): AgentObject;
+  jobs(): JobsObject;
 }
 
 export function createPlatform(env: Env, features: { models?(platform: Platform): ModelSource }[]): Platform {
@@ -32,6 +34,7 @@ export function createPlatform(env: Env, features: { models?(platform: Platform)
     assets: env.ASSETS,
     session: (id) => env.SESSIONS.getByName(id) as unknown as SessionObject,
     agent: (id) => env.AGENTS.getByName(id) as unknown as AgentObject,
+    jobs: () => env.JOBS.getByName("jobs") as unknown as JobsObject,
     models: {
       list: async (options) => (await Promise.all(sources().map((source) => source.list(options)))).flat(),
       async find(id) {

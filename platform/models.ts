@@ -4,6 +4,8 @@ import type { ListedModel } from "../contracts/models.ts";
 /** One model behind the one port. */
 export interface Model {
   id: string;
+  /** Whether Roost's own engine runs it. */
+  local: boolean;
   /** Whether a caller on loopback may use it without a key. */
   open: boolean;
   generate(request: ModelRequest, signal: AbortSignal): AsyncIterable<ModelChunk>;

@@ -31,6 +31,21 @@ export interface Timer {
   payload: unknown;
 }
 
+export interface QueuedJob {
+  /** Starting a name that is already queued does nothing. */
+  name: string;
+  job: string;
+  payload: unknown;
+}
+
+export interface JobsObject {
+  /** The job is on disk when this resolves, and runs until it succeeds or is cancelled. */
+  start(job: QueuedJob): Promise<void>;
+  cancel(name: string): Promise<void>;
+  exportAll(): Promise<QueuedJob[]>;
+  importAll(jobs: QueuedJob[]): Promise<void>;
+}
+
 export interface AgentObject {
   /** Stores the timer, then runs whatever is due. */
   setTimer(timer: Timer): Promise<void>;

@@ -8,6 +8,7 @@ const stores = {
   database: ["--schema=functions/*/tables.ts"],
   session: ["--schema=durable-objects/{session,storage}/tables.ts", "--driver=durable-sqlite"],
   agent: ["--schema=durable-objects/{agent,storage}/tables.ts", "--driver=durable-sqlite"],
+  jobs: ["--schema=durable-objects/jobs/tables.ts", "--driver=durable-sqlite"],
 };
 
 for (const [store, options] of Object.entries(stores)) {

@@ -1,96 +1,98 @@
-/** OpenAI's Chat Completions. Unknown fields pass validation, so that the handler can name them in a warning. */
+/** OpenAI's Chat Completions. */
 import { z } from "zod";
-import { jsonObject } from "../model-port.ts";
+import { jsonObject, providerData, reasoningEffort, tokenLogprob } from "../model-port.ts";
 import { defineRoute } from "../route.ts";
+import { alternatives, maxTools, maybe, refused, textOr, warnings } from "./fields.ts";
+import { completionFields, completionUsage, envelope, serviceFields } from "./openai-fields.ts";
 
 const textPart = z.object({ type: z.literal("text"), text: z.string() });
-const imagePart = z.object({ type: z.literal("image_url"), image_url: z.object({ url: z.string() }) });
 const refusalPart = z.object({ type: z.literal("refusal"), refusal: z.string() });
-const content = <Part extends z.ZodType>(part: Part): z.ZodUnion<[z.ZodString, z.ZodArray<Part>]> =>
-  z.union([z.string(), z.array(part)]);
-const inputContent = content(z.discriminatedUnion("type", [textPart, imagePart]));
+const inputContent = textOr(
+  z.discriminatedUnion("type", [
+    textPart,
+    z.object({
+      type: z.literal("image_url"),
+      image_url: z.union([z.object({ url: z.string() }), z.string().transform((url) => ({ url }))]),
+    }),
+    z.object({ type: z.literal("file"), file: z.object({ file_data: z.string(), filename: maybe(z.string()) }) }),
+  ]),
+);
 
 const toolCall = z.object({
   id: z.string(),
   type: z.literal("function").optional(),
   function: z.object({ name: z.string(), arguments: z.string() }),
+  provider_data: providerData,
 });
 
 const message = z.discriminatedUnion("role", [
-  z.object({ role: z.enum(["system", "developer"]), content: content(textPart) }),
+  z.object({ role: z.enum(["system", "developer"]), content: textOr(textPart) }),
   z.object({ role: z.literal("user"), content: inputContent }),
   z.object({
     role: z.literal("assistant"),
-    content: content(z.discriminatedUnion("type", [textPart, refusalPart])).nullish(),
-    reasoning_content: z.string().nullish(),
-    tool_calls: z.array(toolCall).nullish(),
+    content: maybe(textOr(z.discriminatedUnion("type", [textPart, refusalPart]))),
+    refusal: maybe(z.string()),
+    reasoning_content: maybe(z.string()),
+    reasoning: maybe(z.string()),
+    tool_calls: maybe(z.array(toolCall.extend({ index: maybe(z.int()) }))),
   }),
-  z.object({ role: z.literal("tool"), tool_call_id: z.string(), content: inputContent }),
+  z.object({ role: z.literal("tool"), tool_call_id: z.string(), name: maybe(z.string()), content: inputContent }),
 ]);
 export type ChatMessage = z.infer<typeof message>;
 
-const tool = z.object({
-  type: z.literal("function"),
-  function: z.object({
-    name: z.string().min(1),
-    description: z.string().nullish(),
-    parameters: jsonObject.nullish(),
-    strict: z.boolean().nullish(),
-  }),
+export const functionTool = z.object({
+  name: z.string().min(1),
+  description: maybe(z.string()),
+  parameters: maybe(jsonObject),
+  strict: maybe(z.boolean()),
 });
+export type FunctionTool = z.infer<typeof functionTool>;
 
-export const chatRequest = z.looseObject({
-  model: z.string().min(1),
+const namedFunction = z.object({ type: z.literal("function"), function: z.object({ name: z.string() }) });
+
+const chatRequest = z.object({
+  ...completionFields,
   messages: z.array(message).min(1),
-  stream: z.boolean().nullish(),
-  stream_options: z.object({ include_usage: z.boolean().nullish() }).nullish(),
-  tools: z.array(tool).nullish(),
-  tool_choice: z
-    .union([
+  tools: maybe(z.array(z.object({ type: z.literal("function"), function: functionTool })).max(maxTools)),
+  tool_choice: maybe(
+    z.union([
       z.enum(["auto", "none", "required"]),
-      z.object({ type: z.literal("function"), function: z.object({ name: z.string() }) }),
-    ])
-    .nullish(),
-  parallel_tool_calls: z.boolean().nullish(),
-  response_format: z
-    .discriminatedUnion("type", [
+      z.discriminatedUnion("type", [
+        namedFunction,
+        z.object({
+          type: z.literal("allowed_tools"),
+          allowed_tools: z.object({ mode: z.enum(["auto", "required"]), tools: z.array(namedFunction).max(maxTools) }),
+        }),
+      ]),
+    ]),
+  ),
+  parallel_tool_calls: maybe(z.boolean()),
+  response_format: maybe(
+    z.discriminatedUnion("type", [
       z.object({ type: z.enum(["text", "json_object"]) }),
       z.object({
         type: z.literal("json_schema"),
-        json_schema: z.object({
-          name: z.string().optional(),
-          schema: jsonObject.optional(),
-          strict: z.boolean().nullish(),
-        }),
+        json_schema: z.object({ name: maybe(z.string()), schema: maybe(jsonObject), strict: maybe(z.boolean()) }),
       }),
-    ])
-    .nullish(),
-  max_tokens: z.int().positive().nullish(),
-  max_completion_tokens: z.int().positive().nullish(),
-  temperature: z.number().min(0).max(2).nullish(),
-  top_p: z.number().min(0).max(1).nullish(),
-  top_k: z.int().nullish(),
-  min_p: z.number().min(0).max(1).nullish(),
-  seed: z.number().nullish(),
-  stop: z.union([z.string(), z.array(z.string()).max(64)]).nullish(),
-  presence_penalty: z.number().min(-2).max(2).nullish(),
-  frequency_penalty: z.number().min(-2).max(2).nullish(),
-  repeat_penalty: z.number().positive().nullish(),
-  n: z.literal(1, "Only one choice can be generated").nullish(),
-  logprobs: z.literal(false, "Log probabilities are not available").nullish(),
+    ]),
+  ),
+  max_completion_tokens: maybe(z.int().positive()),
+  logprobs: maybe(z.boolean()),
+  top_logprobs: maybe(alternatives),
+  reasoning_effort: maybe(reasoningEffort),
+  chat_template_kwargs: maybe(jsonObject),
+  continue_final_message: maybe(z.boolean()).describe("Go on from the last message, which is the assistant's"),
+  ...serviceFields,
+  store: maybe(z.boolean()),
+  modalities: maybe(z.array(z.literal("text", "Only text can be generated"))),
+  audio: refused("Only text can be generated"),
+  functions: refused("Use tools"),
+  function_call: refused("Use tool_choice"),
+  web_search_options: refused("Declare a search function in tools"),
 });
 export type ChatRequest = z.infer<typeof chatRequest>;
 
-const usage = z.object({
-  prompt_tokens: z.int(),
-  completion_tokens: z.int(),
-  total_tokens: z.int(),
-  prompt_tokens_details: z.object({ cached_tokens: z.int() }),
-  completion_tokens_details: z.object({ reasoning_tokens: z.int() }),
-});
-export type ChatUsage = z.infer<typeof usage>;
-
-const envelope = { id: z.string(), created: z.int(), model: z.string() };
+const logprobs = z.object({ content: z.array(tokenLogprob), refusal: z.null() }).nullable();
 
 const completion = z.object({
   ...envelope,
@@ -105,11 +107,12 @@ const completion = z.object({
         reasoning_content: z.string().optional(),
         tool_calls: z.array(toolCall).optional(),
       }),
-      logprobs: z.null(),
+      logprobs,
       finish_reason: z.string(),
     }),
   ),
-  usage,
+  usage: completionUsage,
+  warnings,
 });
 export type ChatCompletion = z.infer<typeof completion>;
 
@@ -124,6 +127,7 @@ const delta = z.object({
         id: z.string().optional(),
         type: z.literal("function").optional(),
         function: z.object({ name: z.string().optional(), arguments: z.string() }),
+        provider_data: providerData,
       }),
     )
     .optional(),
@@ -132,8 +136,8 @@ const delta = z.object({
 const completionChunk = z.object({
   ...envelope,
   object: z.literal("chat.completion.chunk"),
-  choices: z.array(z.object({ index: z.int(), delta, logprobs: z.null(), finish_reason: z.string().nullable() })),
-  usage: usage.nullish(),
+  choices: z.array(z.object({ index: z.int(), delta, logprobs, finish_reason: z.string().nullable() })),
+  usage: completionUsage.nullish(),
 });
 export type ChatCompletionChunk = z.infer<typeof completionChunk>;
 

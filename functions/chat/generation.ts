@@ -1,48 +1,42 @@
 /** What every dialect does between translating a request and translating the answer. */
-import { RoostError } from "../../contracts/errors.ts";
 import type { ModelChunk, ModelRequest } from "../../contracts/model-port.ts";
-import { type Call, mayUseProviders } from "../../platform/http/endpoint.ts";
+import type { Model } from "../../platform/models.ts";
+import { checkTools } from "./translation/tools.ts";
+import type { Warnings } from "./warnings.ts";
+
+/** A request before its model is known. */
+export type Prompt = Omit<ModelRequest, "model">;
+
+export interface Context {
+  signal: AbortSignal;
+  warnings: Warnings;
+}
 
 export interface Generation {
   model: string;
-  warnings: string[];
+  /** Known this early only for a local model. */
+  inputTokens: number | undefined;
   /** Everything after `start`. */
   chunks: AsyncIterable<ModelChunk>;
 }
 
 /** Resolves once the model has accepted the request, so that a refusal can still be an HTTP status. */
 export async function startGeneration(
-  { platform, caller, signal }: Pick<Call, "platform" | "caller" | "signal">,
-  request: ModelRequest,
+  model: Model,
+  prompt: Prompt,
+  { signal, warnings }: Context,
 ): Promise<Generation> {
-  const model = await platform.models.find(request.model);
-  if (!model.open && !mayUseProviders(caller)) {
-    throw new RoostError(
-      "unauthorized",
-      `${model.id} is a remote model, which may cost money. Use Roost's token as the API key, or set "open" on its provider.`,
-    );
-  }
-  const iterator = model.generate({ ...request, model: model.id }, signal)[Symbol.asyncIterator]();
+  checkTools(prompt);
+  const iterator = model.generate({ ...prompt, model: model.id }, signal)[Symbol.asyncIterator]();
   const first = await iterator.next();
   if (first.done || first.value.type !== "start") throw new Error(`${model.id} did not begin its answer with start.`);
-  return { model: model.id, warnings: first.value.warnings, chunks: { [Symbol.asyncIterator]: () => iterator } };
+  warnings.add(...first.value.warnings);
+  return { model: model.id, inputTokens: first.value.input_tokens, chunks: { [Symbol.asyncIterator]: () => iterator } };
 }
 
-/** Names each field that was sent but is not in the dialect's schema. */
-export function ignoredFields(body: Record<string, unknown>, known: object): string[] {
-  return Object.keys(body)
-    .filter((name) => !Object.hasOwn(known, name) && body[name] !== null)
-    .map((name) => `${name} is not supported and was ignored`);
-}
-
-const maxWarningCharacters = 2000;
-
-/** Warnings travel in a header, which suits every dialect and streams too. */
-export function withWarnings(response: Response, warnings: string[]): Response {
-  const text = warnings
-    .join("; ")
-    .slice(0, maxWarningCharacters)
-    .replace(/[^ -~]/g, "?");
-  if (text) response.headers.set("x-roost-warnings", text);
-  return response;
+export async function countTokens(model: Model, prompt: Prompt, { signal, warnings }: Context): Promise<number> {
+  checkTools(prompt);
+  const count = await model.countTokens({ ...prompt, model: model.id }, signal);
+  warnings.add(...count.warnings);
+  return count.input_tokens;
 }

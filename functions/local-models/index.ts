@@ -2,9 +2,15 @@ import { localModelRoutes as routes } from "../../contracts/local-models.ts";
 import { defineFeature } from "../../platform/feature.ts";
 import { handle, ok } from "../../platform/http/endpoint.ts";
 import { eventStream, type ServerEvent } from "../../platform/http/streams.ts";
+import type { Platform } from "../../platform/index.ts";
 
 async function* asEvents(values: AsyncIterable<unknown>): AsyncGenerator<ServerEvent> {
   for await (const data of values) yield { data };
+}
+
+export async function removeLocalModel({ host }: Platform, id: string): Promise<void> {
+  await host.models.remove({ id });
+  await host.engine.unload({ model: id.toLowerCase() });
 }
 
 export const localModels = defineFeature({
@@ -20,9 +26,8 @@ export const localModels = defineFeature({
       return ok;
     }),
     handle(routes.show, ({ platform, params }) => platform.host.models.find(params)),
-    handle(routes.remove, async ({ platform: { host }, params }) => {
-      await host.models.remove(params);
-      await host.engine.unload({ model: params.id.toLowerCase() });
+    handle(routes.remove, async ({ platform, params }) => {
+      await removeLocalModel(platform, params.id);
       return ok;
     }),
   ],
@@ -42,7 +47,7 @@ export const localModels = defineFeature({
     async find(id) {
       if (id?.includes("/")) return undefined;
       const { generate, countTokens, embed } = host.engine;
-      return { id: (await host.models.find({ id })).id, open: true, generate, countTokens, embed };
+      return { id: (await host.models.find({ id })).id, local: true, open: true, generate, countTokens, embed };
     },
   }),
 });

@@ -22,7 +22,11 @@ const maxCacheKeyLength = 64;
 const noSuchRoute = [404, 405, 501];
 
 /** One of a provider's models, behind the model port. */
-export function remoteModel(account: Account, name: string, settings: ModelSettings): Omit<Model, "id" | "open"> {
+export function remoteModel(
+  account: Account,
+  name: string,
+  settings: ModelSettings,
+): Omit<Model, "id" | "local" | "open"> {
   const protocol = settings.protocol ?? account.provider.protocol;
   const adapterFor = (request: ModelRequest): Promise<Adapter> => adapters[request.raw ? "completions" : protocol]();
 

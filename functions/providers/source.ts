@@ -35,6 +35,7 @@ export function providerModels(platform: Platform): ModelSource {
         remoteModel(await accountOf(platform, provider), name, await readSettings(platform, provider.id, name));
       return {
         id,
+        local: false,
         open: provider.open,
         async *generate(request, signal) {
           yield* (await open()).generate(request, signal);

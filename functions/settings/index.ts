@@ -4,7 +4,7 @@ import { handle } from "../../platform/http/endpoint.ts";
 import type { Platform } from "../../platform/index.ts";
 import { settingTable } from "./tables.ts";
 
-async function readSettings({ database }: Platform): Promise<Settings> {
+export async function readSettings({ database }: Platform): Promise<Settings> {
   const rows = await database.select().from(settingTable);
   return { ...defaultSettings, ...Object.fromEntries(rows.map(({ name, json }) => [name, JSON.parse(json)])) };
 }

@@ -43,19 +43,35 @@ function formatEvent({ data, event, id }: ServerEvent): string {
   return `${head}data: ${typeof data === "string" ? data : JSON.stringify(data)}\n\n`;
 }
 
+/** For an API whose events are named after their `type`. */
+export async function* namedEvents(events: AsyncIterable<{ type: string }>): AsyncGenerator<ServerEvent> {
+  for await (const data of events) yield { event: data.type, data };
+}
+
+async function* formatted<Value>(
+  values: AsyncIterable<Value>,
+  format: (value: Value) => string,
+  failure: (error: RoostError) => Value,
+): AsyncGenerator<string> {
+  try {
+    for await (const value of values) yield format(value);
+  } catch (thrown) {
+    yield format(failure(toRoostError(thrown)));
+  }
+}
+
+/** One JSON value a line. Clients choke on an empty line, so the heartbeat is a space before the next value. */
+export function lineStream(values: AsyncIterable<unknown>, failure: ErrorShape): Response {
+  const lines = formatted(values, (value) => `${JSON.stringify(value)}\n`, failure);
+  return streamText(lines, " ", "application/x-ndjson");
+}
+
 /** Server-sent events. A failure midway becomes the last event. */
 export function eventStream(
   events: AsyncIterable<ServerEvent>,
   failure: (error: RoostError) => ServerEvent = (error) => ({ event: "error", data: { error } }),
 ): Response {
-  async function* pieces(): AsyncGenerator<string> {
-    try {
-      for await (const event of events) yield formatEvent(event);
-    } catch (thrown) {
-      yield formatEvent(failure(toRoostError(thrown)));
-    }
-  }
-  return streamText(pieces(), ":\n\n", "text/event-stream; charset=utf-8");
+  return streamText(formatted(events, formatEvent, failure), ":\n\n", "text/event-stream; charset=utf-8");
 }
 
 /**

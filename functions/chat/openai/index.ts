@@ -1,24 +1,49 @@
-import { chatRequest, openaiRoutes } from "../../../contracts/chat/openai.ts";
-import { handle } from "../../../platform/http/endpoint.ts";
-import { eventStream, slowJson } from "../../../platform/http/streams.ts";
-import { ignoredFields, startGeneration, withWarnings } from "../generation.ts";
-import { toChunks, toCompletion } from "./answer.ts";
+import { completionRoute } from "../../../contracts/chat/completions.ts";
+import { embeddingRoute } from "../../../contracts/chat/embeddings.ts";
+import { openaiRoutes } from "../../../contracts/chat/openai.ts";
+import { chooseModel } from "../choose-model.ts";
+import { dialectHandler } from "../dialect.ts";
+import { toChanges, toCompletion } from "./chat-answer.ts";
+import { toPrompt } from "./chat-request.ts";
+import { startChoices, streamChoices } from "./choices.ts";
 import { openaiError } from "./errors.ts";
-import { toModelRequest } from "./request.ts";
+import { toRawPrompts, toTextChanges, toTextCompletion } from "./text-completion.ts";
+
+const handle = dialectHandler(openaiError);
 
 export const openaiEndpoints = [
-  handle(
-    openaiRoutes.chat,
-    async (call) => {
-      const { body } = call;
-      const generation = await startGeneration(call, toModelRequest(body));
-      const response = body.stream
-        ? eventStream(toChunks(generation, body.stream_options?.include_usage ?? false), (error) => ({
-            data: openaiError(error),
-          }))
-        : await slowJson(toCompletion(generation), openaiError);
-      return withWarnings(response, [...ignoredFields(body, chatRequest.shape), ...generation.warnings]);
-    },
-    openaiError,
-  ),
+  handle(openaiRoutes.chat, async (call) => {
+    const { body } = call;
+    const asked = { prompts: [toPrompt(body, call.warnings)], n: body.n, idPrefix: "chatcmpl-" };
+    const choices = await startChoices(await chooseModel(call, body.model), asked, call);
+    return body.stream
+      ? streamChoices(choices, "chat.completion.chunk", toChanges(choices), body.stream_options?.include_usage)
+      : call.replyWhenDone(toCompletion(choices, body.logprobs ?? false));
+  }),
+
+  handle(completionRoute, async (call) => {
+    const { body } = call;
+    const asked = { prompts: toRawPrompts(body), n: body.n, idPrefix: "cmpl-" };
+    const choices = await startChoices(await chooseModel(call, body.model), asked, call);
+    return body.stream
+      ? streamChoices(choices, "text_completion", toTextChanges(choices, body), body.stream_options?.include_usage)
+      : call.replyWhenDone(toTextCompletion(choices, body));
+  }),
+
+  handle(embeddingRoute, async (call) => {
+    const { input, dimensions, encoding_format: format } = call.body;
+    const model = await chooseModel(call, call.body.model);
+    const { vectors, input_tokens, warnings } = await model.embed({ model: model.id, input, dimensions }, call.signal);
+    call.warnings.add(...warnings);
+    return {
+      object: "list" as const,
+      model: model.id,
+      data: vectors.map((vector, index) => ({
+        object: "embedding" as const,
+        index,
+        embedding: format === "base64" ? new Uint8Array(Float32Array.from(vector).buffer).toBase64() : vector,
+      })),
+      usage: { prompt_tokens: input_tokens, total_tokens: input_tokens },
+    };
+  }),
 ];

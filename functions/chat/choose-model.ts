@@ -1,0 +1,41 @@
+import { RoostError, toRoostError } from "../../contracts/errors.ts";
+import { type Call, mayUseProviders } from "../../platform/http/endpoint.ts";
+import type { Platform } from "../../platform/index.ts";
+import type { Model } from "../../platform/models.ts";
+import { readSettings } from "../settings/index.ts";
+import type { Warnings } from "./warnings.ts";
+
+/** These ask for their vendor's models unless told otherwise, some of them for work that has no setting. */
+const vendorClients = [
+  { userAgent: /^claude-(cli|code)\//i, model: /^claude-/ },
+  { userAgent: /^codex/i, model: /^(gpt-|codex-)/ },
+];
+
+/** The model that a client means by a name, if the caller may use it. */
+export async function chooseModel(
+  { platform, caller, request, warnings }: Pick<Call, "platform" | "caller" | "request"> & { warnings: Warnings },
+  name: string,
+): Promise<Model> {
+  const model = await findNamed(platform, name).catch(async (error: unknown) => {
+    const agent = request.headers.get("user-agent") ?? "";
+    const meansDefault =
+      name === "default" || vendorClients.some(({ userAgent, model }) => userAgent.test(agent) && model.test(name));
+    if (!meansDefault || toRoostError(error).code !== "model_not_found") throw error;
+    const fallback = await platform.models.find((await readSettings(platform)).default_model ?? undefined);
+    if (name !== "default") warnings.add(`model: There is no ${name} here, so the default, ${fallback.id}, answered`);
+    return fallback;
+  });
+  if (model.open || mayUseProviders(caller)) return model;
+  throw new RoostError(
+    caller.kind === "guest" ? "unauthorized" : "forbidden",
+    `${model.id} is a remote model, which may cost money. Use a key with the providers scope or Roost's token as the API key, or set "open" on its provider.`,
+  );
+}
+
+/** Also understands a local model as Ollama's clients name it: with `:latest`, or by where it was pulled from. */
+export async function findNamed({ models, host }: Platform, name: string): Promise<Model> {
+  const source = /^(?:hf|huggingface)\.co\/(.+?)(?::latest)?$/i.exec(name)?.[1]?.toLowerCase();
+  const pulled = source && (await host.models.list({})).find((model) => model.source?.toLowerCase() === source);
+  if (pulled) return models.find(pulled.id);
+  return models.find(name.includes("/") ? name : name.replace(/:latest$/, ""));
+}
