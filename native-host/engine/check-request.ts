@@ -1,28 +1,59 @@
 import { RoostError } from "../../contracts/errors.ts";
+import type { LocalModel } from "../../contracts/local-models.ts";
 import type { ModelRequest } from "../../contracts/model-port.ts";
 
+const mostAlternatives = 20;
+
 /** Refuses by name what the engine cannot honour, before any model is loaded for it. */
-export function checkRequest(request: ModelRequest): void {
-  const { model, messages, response_format, tool_choice, repeat_penalty } = request;
-  if (messages.length === 0) refuse("messages", "Send at least one message.");
-  if (messages.some((message) => message.role !== "system" && message.parts.some((part) => part.type === "image"))) {
-    refuse(
-      "messages",
-      `${model} runs on Roost's own engine, which cannot see images. Remove the image, or use a vision model from a ` +
-        "provider, such as a local Ollama or llama-server.",
-    );
+export function checkRequest(request: ModelRequest, { id, kind }: LocalModel): void {
+  const { repeat_penalty, logprobs } = request;
+  if (kind === "embedding") {
+    refuse("model", `${id} is an embedding model and writes no text. Ask it for embeddings, or pick a chat model.`);
   }
-  if (response_format) {
-    refuse("response_format", "A local model cannot be held to a format. Leave it out, or use a provider's model.");
-  }
-  if (tool_choice === "required" || typeof tool_choice === "object") {
-    refuse("tool_choice", 'A local model cannot be forced to call a tool. Use "auto" or "none".');
-  }
+  if (request.raw) checkRaw(request);
+  else checkMessages(request);
+  checkTools(request);
   if (repeat_penalty !== undefined && repeat_penalty <= 0) {
     refuse("repeat_penalty", "Use a number above 0; 1 turns the penalty off.");
   }
+  if (logprobs !== undefined && (logprobs < 0 || logprobs > mostAlternatives)) {
+    refuse("logprobs", `Ask for 0 to ${mostAlternatives} alternatives.`);
+  }
 }
 
-export function refuse(param: keyof ModelRequest, message: string): never {
+function checkRaw({ messages, tools = [], prefill }: ModelRequest): void {
+  if (messages.length > 0) refuse("raw", "Send a raw prompt or messages, not both.");
+  if (tools.length > 0) refuse("tools", "A raw prompt has no chat template to show them. Send messages.");
+  if (prefill) refuse("prefill", "A raw prompt is continued as it is. Leave this out.");
+}
+
+function checkMessages({ model, messages, prefill, response_format }: ModelRequest): void {
+  if (messages.length <= (prefill ? 1 : 0)) refuse("messages", "Send at least one message to answer.");
+  const kinds = new Set(
+    messages.flatMap((message) => ("parts" in message ? message.parts.map(({ type }) => type) : [])),
+  );
+  if (kinds.has("image") || kinds.has("file")) {
+    refuse(
+      "messages",
+      `${model} runs on Roost's own engine, which cannot see images or files. Send text, or use a vision model from a ` +
+        "provider, such as a local Ollama or llama-server.",
+    );
+  }
+  if (!prefill) return;
+  const last = messages.at(-1);
+  if (last?.role !== "assistant" || last.parts.some((part) => part.type === "tool_call")) {
+    refuse("prefill", "The last message must be the assistant's, with no tool call in it.");
+  }
+  if (response_format)
+    refuse("prefill", "An answer that is held to a format cannot be begun. Leave one of the two out.");
+}
+
+function checkTools({ tools = [], tool_choice, response_format }: ModelRequest): void {
+  if (response_format) refuse("response_format", "A local model cannot be held to a format.");
+  if (tool_choice === "required" || typeof tool_choice === "object")
+    refuse("tool_choice", `A local model cannot be forced to call one of ${tools.length} tools.`);
+}
+
+export function refuse(param: string, message: string): never {
   throw new RoostError("invalid_request", `${param}: ${message}`, { param });
 }

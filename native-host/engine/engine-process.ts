@@ -2,15 +2,15 @@ import type { ChildProcess } from "node:child_process";
 import { createInterface } from "node:readline";
 import type { Logger } from "pino";
 import { RoostError } from "../../contracts/errors.ts";
-import type { ModelChunk, ModelRequest } from "../../contracts/model-port.ts";
+import type { ModelChunk } from "../../contracts/model-port.ts";
 import { packageFile } from "../installation.ts";
 import { spawnTethered } from "../processes/tether.ts";
 import { invalidModel } from "./invalid-model.ts";
-import type { EngineMessage, HostMessage, ModelFile, Placement } from "./protocol.ts";
+import type { Calls, EngineMessage, HostMessage, Input, ModelFile, Output, Placement, Role } from "./protocol.ts";
 import { childEnvironment, type EngineSettings } from "./settings.ts";
 
-export type Launch = { env: NodeJS.ProcessEnv; settings: EngineSettings; log: Logger };
-type Call = { emit: (chunk: ModelChunk) => void; resolve: () => void; reject: (error: unknown) => void };
+export type Launch = { role: Role; env: NodeJS.ProcessEnv; settings: EngineSettings; log: Logger };
+type Call = { emit: (chunk: ModelChunk) => void; resolve: (output: unknown) => void; reject: (error: unknown) => void };
 
 const faultSignals = new Set<string | null>(["SIGABRT", "SIGSEGV", "SIGBUS", "SIGFPE", "SIGTRAP"]);
 
@@ -28,7 +28,7 @@ export class EngineProcess {
   #nextId = 0;
   #opening = false;
 
-  constructor(model: ModelFile, { env, settings, log }: Launch) {
+  constructor(model: ModelFile, { role, env, settings, log }: Launch) {
     this.#model = model;
     this.#log = log;
     const child = spawnTethered(process.execPath, [packageFile("dist", "engine.js")], {
@@ -36,7 +36,7 @@ export class EngineProcess {
       stdio: ["ignore", "ignore", "pipe", "ipc"],
     });
     this.#child = child;
-    log.info({ child: "engine", child_pid: child.pid }, "started");
+    log.info({ child: "engine", child_pid: child.pid, role }, "started");
     if (child.stderr) createInterface(child.stderr).on("line", (line) => log.warn({ child: "engine" }, line));
     child.on("message", (message: EngineMessage) => this.#receive(message));
     this.exited = new Promise((resolve) => {
@@ -48,27 +48,32 @@ export class EngineProcess {
       child.on("close", (code, signal) => ended(signal ?? `exit code ${code}`));
       child.on("error", (error) => ended(error.message));
     });
-    this.#send({ type: "load", model, settings });
+    this.#send({ type: "load", model, role, settings });
   }
 
-  /** Settles when the answer ends, and at once when the signal aborts. */
-  async generate(request: ModelRequest, emit: Call["emit"], signal: AbortSignal): Promise<void> {
-    signal.throwIfAborted();
+  /** Settles when the work ends, and at once when the signal aborts. */
+  async call<Method extends keyof Calls>(
+    method: Method,
+    input: Input<Method>,
+    signal?: AbortSignal,
+    emit: Call["emit"] = () => {},
+  ): Promise<Output<Method>> {
+    signal?.throwIfAborted();
     if (this.failure) throw this.failure;
     const id = this.#nextId++;
-    const { promise, resolve, reject } = Promise.withResolvers<void>();
+    const { promise, resolve, reject } = Promise.withResolvers<unknown>();
     const cancel = (): void => {
       this.#send({ type: "cancel", id });
-      reject(signal.reason);
+      reject(signal?.reason);
     };
     this.#calls.set(id, { emit, resolve, reject });
-    signal.addEventListener("abort", cancel);
-    this.#send({ type: "generate", id, request });
+    signal?.addEventListener("abort", cancel);
+    this.#send({ type: "call", id, method, input });
     try {
-      await promise;
+      return (await promise) as Output<Method>;
     } finally {
       this.#calls.delete(id);
-      signal.removeEventListener("abort", cancel);
+      signal?.removeEventListener("abort", cancel);
     }
   }
 
@@ -102,7 +107,7 @@ export class EngineProcess {
         break;
       case "done":
         if (message.error) this.#calls.get(message.id)?.reject(RoostError.fromJSON(message.error));
-        else this.#calls.get(message.id)?.resolve();
+        else this.#calls.get(message.id)?.resolve(message.output);
     }
   }
 

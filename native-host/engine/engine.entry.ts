@@ -1,11 +1,10 @@
 /** The engine process. It alone loads node-llama-cpp, so a fault in native code costs one restart and nothing else. */
 import { RoostError, toRoostError } from "../../contracts/errors.ts";
-import type { ModelRequest } from "../../contracts/model-port.ts";
-import { generate } from "./generate.ts";
-import { type LoadedModel, loadModel } from "./loading/load-model.ts";
-import type { EngineMessage, HostMessage } from "./protocol.ts";
+import { loadModel } from "./loading/load-model.ts";
+import type { Call, Calls, EngineMessage, HostMessage } from "./protocol.ts";
+import type { Service } from "./services.ts";
 
-const loaded = Promise.withResolvers<LoadedModel>();
+const loaded = Promise.withResolvers<Service["methods"]>();
 const running = new Map<number, AbortController>();
 
 function send(message: EngineMessage): void {
@@ -19,22 +18,27 @@ function describe(thrown: unknown): RoostError {
   return new RoostError("engine_failed", `The engine failed: ${error.message}. Try again, and see the log.`);
 }
 
-async function load({ model, settings }: Extract<HostMessage, { type: "load" }>): Promise<void> {
+async function load({ model, role, settings }: Extract<HostMessage, { type: "load" }>): Promise<void> {
   try {
-    const result = await loadModel(model, settings, () => send({ type: "opening" }));
-    send({ type: "loaded", placement: result.placement });
-    loaded.resolve(result);
+    const { placement, methods } = await loadModel(model, role, settings, () => send({ type: "opening" }));
+    send({ type: "loaded", placement });
+    loaded.resolve(methods);
   } catch (thrown) {
     send({ type: "load_failed", error: describe(thrown).toJSON() });
   }
 }
 
-async function answer(id: number, request: ModelRequest): Promise<void> {
+async function answer<Method extends keyof Calls>({ id, method, input }: Call<Method>): Promise<void> {
   const controller = new AbortController();
   running.set(id, controller);
   try {
-    await generate(await loaded.promise, request, (chunk) => send({ type: "chunk", id, chunk }), controller.signal);
-    send({ type: "done", id });
+    const run = (await loaded.promise)[method];
+    if (!run) throw new Error(`this process does not serve ${method}`);
+    send({
+      type: "done",
+      id,
+      output: await run(input, controller.signal, (chunk) => send({ type: "chunk", id, chunk })),
+    });
   } catch (thrown) {
     send({ type: "done", id, error: describe(thrown).toJSON() });
   } finally {
@@ -44,6 +48,6 @@ async function answer(id: number, request: ModelRequest): Promise<void> {
 
 process.on("message", (message: HostMessage) => {
   if (message.type === "load") void load(message);
-  else if (message.type === "generate") void answer(message.id, message.request);
+  else if (message.type === "call") void answer(message);
   else running.get(message.id)?.abort();
 });

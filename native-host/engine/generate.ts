@@ -1,39 +1,50 @@
 import type { ModelChunk, ModelRequest } from "../../contracts/model-port.ts";
 import { AnswerReader } from "./answer/answer-reader.ts";
+import { thinkTags } from "./answer/reasoning-tags.ts";
+import { TokenReader } from "./answer/token-reader.ts";
+import type { Batcher } from "./decoding/batcher.ts";
 import { Generation } from "./decoding/generation.ts";
-import { samplingOptions } from "./decoding/sampling.ts";
-import type { LoadedModel } from "./loading/load-model.ts";
+import { Sampler } from "./decoding/sampler.ts";
+import { buildPrompt, type Language, offeredTools } from "./prompt/build-prompt.ts";
 import { fitPrompt } from "./prompt/fit-prompt.ts";
+import { reasoningBudget } from "./prompt/reasoning-controls.ts";
+import { checkTokenIds } from "./prompt/token-ids.ts";
+
+type LoadedModel = Language & { batcher: Batcher; window: number };
 
 /** One request from end to end: messages to tokens, tokens through the batch, and tokens back to chunks. */
 export async function generate(
-  { template, vocabulary, batcher, placement }: LoadedModel,
+  loaded: LoadedModel,
   request: ModelRequest,
   emit: (chunk: ModelChunk) => void,
   signal: AbortSignal,
 ): Promise<void> {
   signal.throwIfAborted();
-  const tools = request.tool_choice === "none" ? [] : (request.tools ?? []);
-  const text = template.render(request.messages, tools);
-  const prompt = fitPrompt(text, vocabulary, request.model, placement.context_size);
-  const warnings = [...template.warnings];
-  if (tools.some((tool) => tool.strict)) warnings.push("strict: A local model's arguments are not held to the schema.");
+  const { model, template, vocabulary, batcher, window } = loaded;
+  checkTokenIds(model, Object.keys(request.logit_bias ?? {}), "logit_bias");
+  const built = buildPrompt(request, loaded);
+  const prompt = fitPrompt(built, request.model, window);
+  const warnings = [...built.warnings];
+  if (request.fast) warnings.push("fast: A local model has one speed.");
   emit({ type: "start", warnings, input_tokens: prompt.length });
 
-  const reader = new AnswerReader({ prompt: text, request: { ...request, tools }, syntax: template.syntax }, emit);
-  const decode = vocabulary.decoder(reader.markers);
-  const limit = Math.min(request.max_tokens ?? Number.POSITIVE_INFINITY, placement.context_size - prompt.length);
-  let reasoningTokens = 0;
+  const tags = template.reasoningTags ?? thinkTags;
+  const reader = new AnswerReader(
+    { tags, opening: built.opening, request: { ...request, tools: offeredTools(request) }, syntax: template.syntax },
+    emit,
+  );
+  const tokens = new TokenReader(reader, vocabulary, { tokens: reasoningBudget(request), ending: tags.ending });
+  const limit = Math.min(request.max_tokens ?? Number.POSITIVE_INFINITY, window - prompt.length);
   const generation = new Generation({
     prompt,
     limit,
     signal,
-    sampling: (output) => samplingOptions(request, output, limit),
-    onToken(token) {
-      reader.read(decode(token));
-      if (reader.reasoning) reasoningTokens++;
+    createSampler: (sequence) => new Sampler(sequence, request, limit),
+    onToken(sampled) {
+      tokens.read(sampled);
       return reader.stopped ? "stop" : "continue";
     },
+    forced: () => tokens.forced(),
   });
   const { reason, cachedTokens, outputTokens, timings } = await batcher.run(generation);
   emit({
@@ -43,7 +54,7 @@ export async function generate(
       input_tokens: prompt.length,
       cached_tokens: cachedTokens,
       output_tokens: outputTokens,
-      reasoning_tokens: reasoningTokens || undefined,
+      reasoning_tokens: tokens.reasoningTokens || undefined,
     },
     timings,
   });

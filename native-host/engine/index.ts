@@ -4,25 +4,33 @@ import { RoostError } from "../../contracts/errors.ts";
 import type { EngineCapability } from "../../contracts/host/engine.ts";
 import type { LocalModel } from "../../contracts/local-models.ts";
 import type { ModelChunk, ModelRequest } from "../../contracts/model-port.ts";
-import { checkRequest, refuse } from "./check-request.ts";
+import { checkRequest } from "./check-request.ts";
+import { embedInSlices, takingTurns } from "./embedding/slices.ts";
 import { Residency } from "./residency.ts";
 import { readSettings } from "./settings.ts";
 
 type Dependencies = { findModel: (id: string) => Promise<LocalModel>; env: NodeJS.ProcessEnv; log: Logger };
 
 export function createEngine({ findModel, env, log }: Dependencies): EngineCapability & { close(): Promise<void> } {
-  const residency = new Residency({ env, settings: readSettings(env), log });
+  const launch = { env, settings: readSettings(env), log };
+  const limits = { idleSeconds: 15 * 60, mostRequests: 64 };
+  const chat = new Residency({ ...launch, role: "chat" }, limits);
+  const embedding = new Residency({ ...launch, role: "embedding" }, limits);
+  const counting = new Residency({ ...launch, role: "counting" }, { idleSeconds: 60, mostRequests: 1024 });
+  const residencies = [chat, embedding, counting];
+  const residencyOf = (model: LocalModel): Residency => (model.kind === "embedding" ? embedding : chat);
+  const betweenChatSteps = takingTurns(chat);
 
   async function* generate(request: ModelRequest, signal?: AbortSignal): AsyncIterable<ModelChunk> {
     const model = await findModel(request.model);
-    checkRequest(request);
+    checkRequest(request, model);
     const abandoned = new AbortController();
     const stop = AbortSignal.any(signal ? [signal, abandoned.signal] : [abandoned.signal]);
     // The answer is pushed, not pulled, so a slow reader never holds a sequence. The context size bounds the buffer.
     const events = new EventEmitter<{ chunk: [ModelChunk]; end: [] }>();
     const chunks = on(events, "chunk", { close: ["end"] });
-    const work = residency.use(model, stop, (engine) =>
-      engine.generate(request, (chunk) => events.emit("chunk", chunk), stop),
+    const work = chat.use({ model, keepAliveSeconds: request.keep_alive_seconds, signal: stop }, (engine) =>
+      engine.call("generate", request, stop, (chunk) => events.emit("chunk", chunk)),
     );
     const end = (): boolean => events.emit("end");
     work.then(end, end);
@@ -41,11 +49,32 @@ export function createEngine({ findModel, env, log }: Dependencies): EngineCapab
 
   return {
     generate,
-    countTokens: async () => refuse("model", "A local model cannot count tokens."),
-    embed: async () => refuse("model", "A local model cannot make embeddings."),
-    load: async () => refuse("model", "A local model is loaded by its first request."),
-    resident: async () => residency.describe(),
-    unload: ({ model }) => residency.unload(model).then(() => null),
-    close: () => residency.close(),
+    async countTokens(request, signal) {
+      const model = await findModel(request.model);
+      checkRequest(request, model);
+      return counting.use({ model, signal }, (engine) => engine.call("countTokens", request, signal));
+    },
+    async embed(request, signal) {
+      const model = await findModel(request.model);
+      const residency = residencyOf(model);
+      return residency.use({ model, keepAliveSeconds: request.keep_alive_seconds, signal }, async (engine) => {
+        await engine.call("ready", null, signal);
+        return embedInSlices(request, (slice) => {
+          signal?.throwIfAborted();
+          // A slice is not cancelled, so its turn lasts for as long as it computes.
+          const work = () => engine.call("embed", slice);
+          return residency === chat ? work() : betweenChatSteps(work);
+        });
+      });
+    },
+    async load({ model: id, keep_alive_seconds: keepAliveSeconds }, signal) {
+      const model = await findModel(id);
+      return residencyOf(model).use({ model, keepAliveSeconds, signal }, (engine) =>
+        engine.call("ready", null, signal),
+      );
+    },
+    resident: async () => [...chat.describe(), ...embedding.describe()],
+    unload: ({ model }) => Promise.all(residencies.map((residency) => residency.unload(model))).then(() => null),
+    close: async () => void (await Promise.all(residencies.map((residency) => residency.close()))),
   };
 }

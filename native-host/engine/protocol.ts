@@ -1,15 +1,33 @@
-/** What the host and the engine process say to each other. One process holds one model. */
+/** What the host and an engine process say to each other. One process holds one model. */
 import type { ErrorDetail } from "../../contracts/errors.ts";
 import type { LocalModel } from "../../contracts/local-models.ts";
-import type { ModelChunk, ModelRequest } from "../../contracts/model-port.ts";
+import type { EmbeddingRequest, Embeddings, ModelChunk, ModelRequest, TokenCount } from "../../contracts/model-port.ts";
 import type { EngineSettings } from "./settings.ts";
 
 export type ModelFile = Pick<LocalModel, "id" | "path">;
 export type Placement = { device: string; context_size: number; sequences: number; threads: number };
 
+/** What a process loads its model for. To count tokens it reads the vocabulary and no weights. */
+export type Role = "chat" | "embedding" | "counting";
+
+export type Calls = {
+  /** Like every call, it waits for the model to load. */
+  ready(input: null): null;
+  generate(input: ModelRequest): null;
+  countTokens(input: ModelRequest): TokenCount;
+  /** The input is a slice of the caller's, from the index `first`. */
+  embed(input: EmbeddingRequest & { first: number }): Embeddings;
+  /** Returns once nothing is being computed, and nothing is until `resume`. */
+  pause(input: null): null;
+  resume(input: null): null;
+};
+export type Input<Method extends keyof Calls> = Parameters<Calls[Method]>[0];
+export type Output<Method extends keyof Calls> = ReturnType<Calls[Method]>;
+export type Call<Method extends keyof Calls = keyof Calls> = { id: number; method: Method; input: Input<Method> };
+
 export type HostMessage =
-  | { type: "load"; model: ModelFile; settings: EngineSettings }
-  | { type: "generate"; id: number; request: ModelRequest }
+  | { type: "load"; model: ModelFile; role: Role; settings: EngineSettings }
+  | ({ type: "call" } & Call)
   | { type: "cancel"; id: number };
 
 export type EngineMessage =
@@ -18,4 +36,4 @@ export type EngineMessage =
   | { type: "loaded"; placement: Placement }
   | { type: "load_failed"; error: ErrorDetail }
   | { type: "chunk"; id: number; chunk: ModelChunk }
-  | { type: "done"; id: number; error?: ErrorDetail };
+  | { type: "done"; id: number; output?: unknown; error?: ErrorDetail };

@@ -2,6 +2,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import type { ModelRequest } from "../../contracts/model-port.ts";
 import { AnswerReader } from "../../native-host/engine/answer/answer-reader.ts";
+import { thinkTags } from "../../native-host/engine/answer/reasoning-tags.ts";
 import { hermes } from "../../native-host/engine/tool-calls/hermes.ts";
 
 type Options = Partial<ModelRequest> & { prompt?: string; ending?: "stop" | "length" };
@@ -14,11 +15,14 @@ const readA = 'read{"path": "a"}';
 function read(pieces: string[], { prompt = "", ending = "stop", ...request }: Options = {}) {
   const answer = { text: "", reasoning: "" };
   const calls = new Map<string, string>();
-  const reader = new AnswerReader({ prompt, request: { tools, ...request }, syntax: hermes }, (piece) => {
-    if (piece.type === "tool_call_start") calls.set(piece.id, piece.name);
-    else if (piece.type === "tool_call_delta") calls.set(piece.id, calls.get(piece.id) + piece.arguments);
-    else answer[piece.type] += piece.text;
-  });
+  const reader = new AnswerReader(
+    { tags: thinkTags, opening: prompt ? "reasoning" : "undecided", request: { tools, ...request }, syntax: hermes },
+    (piece) => {
+      if (piece.type === "tool_call_start") calls.set(piece.id, piece.name);
+      else if (piece.type === "tool_call_delta") calls.set(piece.id, calls.get(piece.id) + piece.arguments);
+      else answer[piece.type] += piece.text;
+    },
+  );
   for (const piece of pieces) if (!reader.stopped) reader.read(piece);
   return { ...reader.finish(ending), ...answer, calls: [...calls.values()] };
 }

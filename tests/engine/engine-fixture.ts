@@ -24,7 +24,10 @@ export function isAlive(pid: number) {
   }
 }
 
-/** A real engine over the given files by id. Requests go to the first of them unless they name another. */
+/**
+ * A real engine over the given files by id. Requests go to the first of them unless they name another.
+ * An id that begins with "embed" is an embedding model.
+ */
 export function startEngine(files: Record<string, string>, env: NodeJS.ProcessEnv = {}) {
   const pids: number[] = [];
   const write = (line: string) => {
@@ -32,7 +35,8 @@ export function startEngine(files: Record<string, string>, env: NodeJS.ProcessEn
     if (msg === "started") pids.push(child_pid);
   };
   const engine = createEngine({
-    findModel: async (id) => ({ id, path: files[id] }) as LocalModel,
+    findModel: async (id) =>
+      ({ id, path: files[id], kind: id.startsWith("embed") ? "embedding" : "chat" }) as LocalModel,
     env: { ...process.env, ROOST_THREADS: "1", ROOST_CONTEXT_SIZE: "2048", ...env },
     log: pino({}, { write }),
   });

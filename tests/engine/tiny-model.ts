@@ -24,6 +24,31 @@ const architectures = {
       ]),
     ]) as Tensors,
   },
+  bert: {
+    settings: {
+      context_length: 512,
+      feed_forward_length: width,
+      "attention.head_count": 1,
+      "attention.causal": false,
+      "attention.layer_norm_epsilon": 1e-5,
+      pooling_type: 1,
+    },
+    ends: {
+      "position_embd.weight": [width, 512],
+      "token_types.weight": [width, 1],
+      "token_embd_norm.weight": [width],
+      "token_embd_norm.bias": [width],
+    },
+    layer: Object.fromEntries([
+      ...["attn_output_norm", "layer_output_norm"].flatMap((name) =>
+        ["weight", "bias"].map((part) => [`${name}.${part}`, [width]]),
+      ),
+      ...["attn_q", "attn_k", "attn_v", "attn_output", "ffn_up", "ffn_down"].map((name) => [
+        `${name}.weight`,
+        [width, width],
+      ]),
+    ]) as Tensors,
+  },
   mamba: {
     settings: {
       feed_forward_length: 0,
@@ -49,7 +74,10 @@ const architectures = {
 };
 
 export function tinyModelFile(architecture: keyof typeof architectures, overrides: Record<string, Value> = {}) {
-  const { settings, layer } = architectures[architecture];
+  const { settings, layer, ends } = {
+    ends: { "output_norm.weight": [width] } as Tensors,
+    ...architectures[architecture],
+  };
   const shared = { context_length: 2048, embedding_length: width, block_count: 2 };
   const own = Object.entries({ ...shared, ...settings, "attention.layer_norm_rms_epsilon": 1e-5 });
   const metadata = {
@@ -59,9 +87,10 @@ export function tinyModelFile(architecture: keyof typeof architectures, override
     "tokenizer.ggml.tokens": tokens,
     "tokenizer.ggml.token_type": tokenTypes,
     "tokenizer.ggml.add_bos_token": true,
+    "tokenizer.ggml.token_type_count": 1,
     ...overrides,
   };
-  const tensors: Tensors = { "token_embd.weight": [width, tokens.length], "output_norm.weight": [width] };
+  const tensors: Tensors = { "token_embd.weight": [width, tokens.length], ...ends };
   for (const block of [0, 1])
     for (const [name, shape] of Object.entries(layer)) tensors[`blk.${block}.${name}`] = shape;
   const path = join(temporaryFolder(), `${architecture}.gguf`);
@@ -99,7 +128,7 @@ function serialize(metadata: Record<string, Value>, tensors: Tensors) {
   for (const [name, shape] of Object.entries(tensors)) {
     head.push(encode(name)[1], u32(shape.length), ...shape.map(u64), u32(0), u64(Buffer.concat(weights).length));
     const weight = () => {
-      if (name.includes("norm")) return 1;
+      if (name.includes("norm")) return Number(name.endsWith("weight"));
       if (name.endsWith("ssm_a")) return -random() / 50;
       // Faint embeddings let the context decide the next token, more than the last token does.
       return (random() - 0.5) * (name.startsWith("token_embd") ? 0.02 : 0.5);

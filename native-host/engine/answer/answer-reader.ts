@@ -1,11 +1,14 @@
-import type { FinishChunk, ModelRequest } from "../../../contracts/model-port.ts";
+import type { FinishChunk, ModelRequest, TokenLogprob } from "../../../contracts/model-port.ts";
 import type { CallSyntax } from "../tool-calls/syntax.ts";
+import { LogprobQueue } from "./logprob-queue.ts";
 import type { Piece, PieceParser } from "./piece.ts";
-import { ReasoningSplitter, reasoningMarkers } from "./reasoning.ts";
+import { type Opening, ReasoningSplitter } from "./reasoning.ts";
+import type { ReasoningTags } from "./reasoning-tags.ts";
 import { StopScanner } from "./stop-scanner.ts";
 
 type Setup = {
-  prompt: string;
+  tags: ReasoningTags;
+  opening: Opening;
   request: Pick<ModelRequest, "tools" | "stop" | "parallel_tool_calls">;
   syntax: CallSyntax;
 };
@@ -21,20 +24,29 @@ export class AnswerReader {
   readonly #stops: StopScanner;
   readonly #mostCalls: number;
   readonly #emit: (piece: Piece) => void;
+  readonly #logprobs = new LogprobQueue();
   #calls = 0;
 
-  constructor({ prompt, request, syntax }: Setup, emit: (piece: Piece) => void) {
+  constructor({ tags, opening, request, syntax }: Setup, emit: (piece: Piece) => void) {
     const names = request.tools?.map((tool) => tool.name) ?? [];
-    this.markers = [...reasoningMarkers, ...syntax.markers];
-    this.#splitter = new ReasoningSplitter(prompt);
+    this.markers = [tags.open, tags.close, ...syntax.markers];
+    this.#splitter = new ReasoningSplitter(tags, opening);
     this.#parser = names.length > 0 ? syntax.parser(names) : textOnly;
     this.#stops = new StopScanner(request.stop ?? []);
     this.#mostCalls = request.parallel_tool_calls === false ? 1 : Number.POSITIVE_INFINITY;
     this.#emit = emit;
   }
 
+  needs(control: string): boolean {
+    return this.markers.some((marker) => marker.includes(control));
+  }
+
   get reasoning(): boolean {
     return this.#splitter.reasoning;
+  }
+
+  get interruptible(): boolean {
+    return this.#splitter.interruptible;
   }
 
   /** Nothing more that the model writes would be passed on. */
@@ -42,7 +54,8 @@ export class AnswerReader {
     return this.#stops.found !== undefined || this.#calls > this.#mostCalls;
   }
 
-  read(text: string): void {
+  read(text: string, logprob?: TokenLogprob): void {
+    this.#logprobs.written(text.length, logprob);
     this.#route(this.#splitter.read(text));
   }
 
@@ -57,6 +70,7 @@ export class AnswerReader {
 
   #route({ reasoning, answer }: { reasoning: string; answer: string }): void {
     this.#write("reasoning", reasoning);
+    this.#logprobs.answered(answer.length);
     for (const piece of this.#parser.read(answer)) this.#pass(piece);
   }
 
@@ -71,6 +85,6 @@ export class AnswerReader {
   }
 
   #write(type: "text" | "reasoning", text: string): void {
-    if (text) this.#emit({ type, text });
+    if (text) this.#emit(type === "text" ? { type, text, ...this.#logprobs.take(text.length) } : { type, text });
   }
 }

@@ -1,21 +1,28 @@
+import type { ReasoningTags } from "./reasoning-tags.ts";
 import { StopScanner } from "./stop-scanner.ts";
 
-const openTag = "<think>";
-const closeTag = "</think>";
-export const reasoningMarkers = [openTag, closeTag];
+/** Where the prompt leaves off: before any reasoning, in a block that it opened, or in the answer itself. */
+export type Opening = "undecided" | "reasoning" | "answer";
 
 type Split = { reasoning: string; answer: string };
 
-/** Separates a leading `<think>` block from the answer. A tag later in the answer is only text. */
+/** Separates a leading block of reasoning from the answer. A tag later in the answer is only text. */
 export class ReasoningSplitter {
-  #state: "undecided" | "reasoning" | "before_answer" | "answer";
-  readonly #end = new StopScanner([closeTag]);
+  #state: Opening | "before_answer";
+  readonly #openTag: string;
+  readonly #end: StopScanner;
   #held = "";
   #reasoned = false;
 
-  /** Some templates open the block themselves, at the end of the prompt. */
-  constructor(prompt: string) {
-    this.#state = prompt.trimEnd().endsWith(openTag) ? "reasoning" : "undecided";
+  constructor({ open, close }: ReasoningTags, opening: Opening) {
+    this.#openTag = open;
+    this.#end = new StopScanner([close]);
+    this.#state = opening;
+  }
+
+  /** The model is reasoning, and has not begun the closing tag. */
+  get interruptible(): boolean {
+    return this.reasoning && !this.#end.holding;
   }
 
   get reasoning(): boolean {
@@ -37,11 +44,11 @@ export class ReasoningSplitter {
     const text = this.#held + piece;
     const opening = text.trimStart();
     this.#held = "";
-    if (opening.startsWith(openTag)) {
+    if (opening.startsWith(this.#openTag)) {
       this.#state = "reasoning";
-      return this.#readReasoning(opening.slice(openTag.length));
+      return this.#readReasoning(opening.slice(this.#openTag.length));
     }
-    if (openTag.startsWith(opening)) this.#held = text;
+    if (this.#openTag.startsWith(opening)) this.#held = text;
     else this.#state = "answer";
     return { reasoning: "", answer: this.#state === "answer" ? text : "" };
   }

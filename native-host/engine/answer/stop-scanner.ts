@@ -9,6 +9,10 @@ export class StopScanner {
     this.#stops = stops.filter(Boolean);
   }
 
+  get holding(): boolean {
+    return this.#held !== "";
+  }
+
   /** Returns the text that is now known to come before any stop. */
   read(piece: string): string {
     if (this.found) return "";

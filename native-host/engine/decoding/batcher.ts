@@ -1,5 +1,6 @@
 import type { LlamaContext, LlamaContextSequence } from "node-llama-cpp";
 import { chooseSlot } from "./choose-slot.ts";
+import type { Gate } from "./gate.ts";
 import type { Generation, Outcome } from "./generation.ts";
 
 type Job = { generation: Generation; resolve: (outcome: Outcome) => void; reject: (error: unknown) => void };
@@ -10,9 +11,11 @@ export class Batcher {
   readonly #slots: Slot[];
   readonly #batchSize: number;
   readonly #waiting = new Set<Job>();
+  readonly #gate: Gate;
   #running = false;
 
-  constructor(context: LlamaContext) {
+  constructor(context: LlamaContext, gate: Gate) {
+    this.#gate = gate;
     this.#batchSize = context.batchSize;
     this.#slots = Array.from({ length: context.totalSequences }, () => ({
       sequence: context.getSequence({ checkpoints: { max: 4 } }),
@@ -31,16 +34,16 @@ export class Batcher {
   async #loop(): Promise<void> {
     this.#running = true;
     while (this.#waiting.size > 0 || this.#slots.some((slot) => slot.job)) {
-      await this.#dropCancelled();
+      this.#dropCancelled();
       await this.#admit();
       const allowances = this.#shareBatch();
       // llama.cpp computes sequences together only when they come in the order of their ids.
-      await Promise.all(this.#slots.map((slot) => this.#step(slot, allowances.get(slot) ?? 0)));
+      await this.#gate.pass(() => Promise.all(this.#slots.map((slot) => this.#step(slot, allowances.get(slot) ?? 0))));
     }
     this.#running = false;
   }
 
-  async #dropCancelled(): Promise<void> {
+  #dropCancelled(): void {
     for (const job of this.#waiting) {
       if (!job.generation.signal.aborted) continue;
       this.#waiting.delete(job);
@@ -49,7 +52,7 @@ export class Batcher {
     for (const slot of this.#slots) {
       if (!slot.job?.generation.signal.aborted) continue;
       slot.job.reject(slot.job.generation.signal.reason);
-      await this.#release(slot);
+      this.#release(slot);
     }
   }
 
@@ -76,7 +79,7 @@ export class Batcher {
   /** Each answer being written gets its token. Prompts share the rest, the one nearest its end first. */
   #shareBatch(): Map<Slot, number> {
     const needs = this.#slots
-      .flatMap((slot) => (slot.job ? [{ slot, tokens: Math.max(1, slot.job.generation.promptTokensLeft) }] : []))
+      .flatMap((slot) => (slot.job ? [{ slot, tokens: slot.job.generation.tokensToCompute }] : []))
       .sort((a, b) => a.tokens - b.tokens);
     let room = this.#batchSize;
     return new Map(
@@ -94,7 +97,7 @@ export class Batcher {
       const outcome = await slot.job.generation.step(slot.sequence, allowance);
       if (!outcome) return;
       slot.job.resolve(outcome);
-      await this.#release(slot);
+      this.#release(slot);
     } catch (error) {
       await this.#fail(slot, error);
     }
@@ -103,12 +106,12 @@ export class Batcher {
   /** After a failed step the cache may hold tokens that the library's own list does not. */
   async #fail(slot: Slot, error: unknown): Promise<void> {
     slot.job?.reject(error);
-    await this.#release(slot);
+    this.#release(slot);
     await slot.sequence.clearHistory();
   }
 
-  async #release(slot: Slot): Promise<void> {
-    await slot.job?.generation.dispose();
+  #release(slot: Slot): void {
+    slot.job?.generation.dispose();
     slot.job = undefined;
     slot.lastUsed = performance.now();
   }

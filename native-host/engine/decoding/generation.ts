@@ -1,12 +1,15 @@
-import type { LlamaContextSequence, SequenceEvaluateOptions, Token } from "node-llama-cpp";
+import type { LlamaContextSequence, Token } from "node-llama-cpp";
+import type { Sampled, Sampler } from "./sampler.ts";
 
 type Task = {
   prompt: Token[];
   /** The most tokens to write. With the prompt they fit the context, so the library never shifts it. */
   limit: number;
   signal: AbortSignal;
-  sampling: (output: Token[]) => SequenceEvaluateOptions;
-  onToken: (token: Token) => "continue" | "stop";
+  createSampler: (sequence: LlamaContextSequence) => Sampler;
+  onToken: (sampled: Sampled) => "continue" | "stop";
+  /** Tokens that must come next. They are computed as a batch, and not sampled. */
+  forced: () => Token[];
 };
 
 export type Outcome = {
@@ -24,9 +27,10 @@ export class Generation {
   readonly prompt: Token[];
   readonly signal: AbortSignal;
   readonly #task: Task;
-  readonly #output: Token[] = [];
-  #tokens: AsyncGenerator<Token, void> | undefined;
-  #computed = 0;
+  #sampler: Sampler | undefined;
+  /** What the sequence has yet to compute before the next token can be sampled. */
+  #pending: Token[] = [];
+  #written = 0;
   #cached = 0;
   #startedAt = 0;
   #firstTokenAt = 0;
@@ -37,8 +41,8 @@ export class Generation {
     this.signal = task.signal;
   }
 
-  get promptTokensLeft(): number {
-    return this.prompt.length - this.#computed;
+  get tokensToCompute(): number {
+    return this.#pending.length;
   }
 
   /** Keeps what the sequence shares with the prompt, less one token, since sampling needs one computed afresh. */
@@ -46,33 +50,43 @@ export class Generation {
     this.#startedAt = performance.now();
     await sequence.adaptStateToTokens(this.prompt.slice(0, -1), false);
     // A recurrent model can go back only to a checkpoint, so ask what was kept.
-    this.#computed = this.#cached = sequence.nextTokenIndex;
+    this.#cached = sequence.nextTokenIndex;
+    this.#pending = this.prompt.slice(this.#cached);
   }
 
-  /** Computes up to `allowance` tokens of the prompt, or writes one token. Returns the outcome after the last. */
+  /** Computes up to `allowance` pending tokens, and samples after the last. Returns the outcome at the end. */
   async step(sequence: LlamaContextSequence, allowance: number): Promise<Outcome | undefined> {
-    if (!this.#tokens) {
-      const checkpointAt = sequence.needsCheckpoints ? this.prompt.length - turnOpeningTokens : 0;
-      const pauseAt = this.#computed < checkpointAt ? checkpointAt : this.prompt.length;
-      const chunk = this.prompt.slice(this.#computed, Math.min(this.#computed + allowance, pauseAt));
-      this.#computed += chunk.length;
-      if (this.promptTokensLeft > 0) {
-        await sequence.evaluateWithoutGeneratingNewTokens(chunk);
-        if (this.#computed === checkpointAt) await sequence.takeCheckpoint();
-        return undefined;
-      }
-      this.#tokens = sequence.evaluate(chunk, this.#task.sampling(this.#output));
+    const toCheckpoint = sequence.needsCheckpoints
+      ? this.prompt.length - turnOpeningTokens - sequence.nextTokenIndex
+      : 0;
+    const chunk = this.#pending.splice(0, toCheckpoint > 0 ? Math.min(allowance, toCheckpoint) : allowance);
+    if (this.#pending.length > 0) {
+      await sequence.evaluateWithoutGeneratingNewTokens(chunk);
+      if (chunk.length === toCheckpoint) await sequence.takeCheckpoint();
+      return undefined;
     }
-    const next = await this.#tokens.next();
+    this.#sampler ??= this.#task.createSampler(sequence);
+    const sampled = await this.#sampler.next(chunk);
     this.#firstTokenAt ||= performance.now();
-    if (next.done) return this.#outcome("stop", this.#output.length + 1);
-    this.#output.push(next.value);
-    if (this.#task.onToken(next.value) === "stop") return this.#outcome("stop", this.#output.length);
-    return this.#output.length < this.#task.limit ? undefined : this.#outcome("length", this.#output.length);
+    if (sequence.model.isEogToken(sampled.token)) return this.#outcome("stop", this.#written + 1);
+    let outcome = this.#write(sampled);
+    for (const token of this.#task.forced()) {
+      if (outcome) break;
+      this.#sampler.force(token);
+      outcome = this.#write({ token });
+    }
+    return outcome;
   }
 
-  async dispose(): Promise<void> {
-    await this.#tokens?.return();
+  dispose(): void {
+    this.#sampler?.dispose();
+  }
+
+  #write(sampled: Sampled): Outcome | undefined {
+    this.#pending.push(sampled.token);
+    this.#written++;
+    if (this.#task.onToken(sampled) === "stop") return this.#outcome("stop", this.#written);
+    return this.#written < this.#task.limit ? undefined : this.#outcome("length", this.#written);
   }
 
   #outcome(reason: Outcome["reason"], outputTokens: number): Outcome {

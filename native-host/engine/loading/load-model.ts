@@ -1,21 +1,17 @@
 import { InsufficientMemoryError } from "node-llama-cpp";
 import { RoostError, toRoostError } from "../../../contracts/errors.ts";
-import { Batcher } from "../decoding/batcher.ts";
 import { invalidModel } from "../invalid-model.ts";
-import { ChatTemplate } from "../prompt/chat-template.ts";
-import { Vocabulary } from "../prompt/vocabulary.ts";
-import type { ModelFile, Placement } from "../protocol.ts";
+import type { ModelFile, Role } from "../protocol.ts";
+import { type Service, services } from "../services.ts";
 import type { EngineSettings } from "../settings.ts";
-import { createContext } from "./context.ts";
 import { openDevice } from "./device.ts";
-
-export type LoadedModel = { template: ChatTemplate; vocabulary: Vocabulary; batcher: Batcher; placement: Placement };
 
 export async function loadModel(
   file: ModelFile,
+  role: Role,
   settings: EngineSettings,
   onOpening: () => void,
-): Promise<LoadedModel> {
+): Promise<Service> {
   // The library throws only "Failed to load model"; the reason is in llama.cpp's log.
   let firstComplaint: string | undefined;
   const llama = await openDevice(settings.threads, (line) => {
@@ -25,19 +21,8 @@ export async function loadModel(
   firstComplaint = undefined;
   onOpening();
   try {
-    const model = await llama.loadModel({ modelPath: file.path });
-    const context = await createContext(model, settings.contextSize);
-    if (!context) throw new InsufficientMemoryError();
-    const source = model.fileInfo.metadata.tokenizer.chat_template;
-    const vocabulary = new Vocabulary(model, source ?? "");
-    const placement = {
-      device: (model.gpuLayers > 0 && llama.gpu) || "cpu",
-      // The library rounds a size up.
-      context_size: Math.min(context.contextSize, settings.contextSize ?? model.trainContextSize),
-      sequences: context.totalSequences,
-      threads: llama.maxThreads,
-    };
-    return { template: new ChatTemplate(source, vocabulary), vocabulary, batcher: new Batcher(context), placement };
+    const model = await llama.loadModel({ modelPath: file.path, vocabOnly: role === "counting" });
+    return await services[role](model, settings);
   } catch (error) {
     if (!(error instanceof InsufficientMemoryError)) {
       throw invalidModel(file, firstComplaint ?? toRoostError(error).message);

@@ -1,6 +1,7 @@
 import { Template } from "@huggingface/jinja";
 import { RoostError, toRoostError } from "../../../contracts/errors.ts";
 import type { ModelMessage, ToolSpec } from "../../../contracts/model-port.ts";
+import { type ReasoningTags, reasoningTagsOf } from "../answer/reasoning-tags.ts";
 import { spellOutTools } from "../tool-calls/generic-tools.ts";
 import { hermes } from "../tool-calls/hermes.ts";
 import type { CallSyntax } from "../tool-calls/syntax.ts";
@@ -13,11 +14,13 @@ const chatMl =
 
 const syntaxes = [hermes];
 
+type Variables = Record<string, unknown>;
 type SpecialText = Pick<Vocabulary, "bos" | "eos" | "quote">;
 
 /** A model's own chat template. What it can express is found by trying it, since templates declare nothing. */
 export class ChatTemplate {
   readonly syntax: CallSyntax;
+  readonly reasoningTags: ReasoningTags | undefined;
   readonly warnings: string[] = [];
   readonly #template: Template;
   readonly #special: SpecialText;
@@ -32,6 +35,7 @@ export class ChatTemplate {
       this.#template = new Template(chatMl);
       this.warnings.push(`The model's chat template does not run, so ChatML is used: ${toRoostError(error).message}`);
     }
+    this.reasoningTags = reasoningTagsOf(source ?? "");
     const ownSyntax = syntaxes.find((syntax) => this.#writes(syntax));
     this.syntax = ownSyntax ?? hermes;
     this.#takes = {
@@ -42,11 +46,11 @@ export class ChatTemplate {
     };
   }
 
-  render(history: ModelMessage[], tools: ToolSpec[]): string {
+  render(history: ModelMessage[], tools: ToolSpec[], variables: Variables = {}): string {
     const given = toConversation(history, tools, (text) => this.#special.quote(text));
     const conversation = this.#takes.tools ? given : spellOutTools(given);
     try {
-      return this.#fill({ ...conversation, messages: this.#adaptRoles(conversation.messages) });
+      return this.#fill({ ...conversation, messages: this.#adaptRoles(conversation.messages) }, variables);
     } catch (error) {
       throw new RoostError(
         "invalid_request",
@@ -67,8 +71,9 @@ export class ChatTemplate {
     return runs ? adapted : mergeRuns(adapted);
   }
 
-  #fill({ messages, tools }: Conversation): string {
+  #fill({ messages, tools }: Conversation, variables: Variables = {}): string {
     return this.#template.render({
+      ...variables,
       messages,
       ...(tools.length > 0 && { tools }),
       add_generation_prompt: true,

@@ -65,7 +65,7 @@ function toTemplateMessage(message: ModelMessage): TemplateMessage {
   };
 }
 
-function textOf(parts: (InputPart | AnswerPart)[], type: "text" | "reasoning", separator: string): string {
+export function textOf(parts: (InputPart | AnswerPart)[], type: "text" | "reasoning", separator: string): string {
   return parts.flatMap((part) => (part.type === type ? [part.text] : [])).join(separator);
 }
 
@@ -78,7 +78,7 @@ function parseArguments(text: string): unknown {
   }
 }
 
-function mapStrings(value: unknown, change: (text: string) => string): unknown {
+export function mapStrings(value: unknown, change: (text: string) => string): unknown {
   if (typeof value === "string") return change(value);
   if (Array.isArray(value)) return value.map((item) => mapStrings(item, change));
   if (value === null || typeof value !== "object") return value;

@@ -1,11 +1,11 @@
 import type { Token } from "node-llama-cpp";
 import { RoostError } from "../../../contracts/errors.ts";
-import type { Vocabulary } from "./vocabulary.ts";
+import type { Prompt } from "./build-prompt.ts";
 
 const sampleCharactersPerToken = 32;
 
 /** Tokenizes a prompt that leaves room for an answer, and refuses any other. */
-export function fitPrompt(text: string, vocabulary: Vocabulary, model: string, window: number): Token[] {
+export function fitPrompt({ length: whole, encode }: Prompt, model: string, window: number): Token[] {
   const overflow = (count: number, qualifier = ""): RoostError =>
     new RoostError(
       "context_overflow",
@@ -15,11 +15,11 @@ export function fitPrompt(text: string, vocabulary: Vocabulary, model: string, w
     );
 
   // Tokenizing holds up every stream, so a prompt far past the window is judged by its beginning.
-  for (let length = window * sampleCharactersPerToken; length < text.length; length *= 2) {
-    const count = vocabulary.encode(text.slice(0, length)).length;
-    if (count > 2 * window) throw overflow(Math.round((count * text.length) / length), "about ");
+  for (let length = window * sampleCharactersPerToken; length < whole; length *= 2) {
+    const count = encode(length).length;
+    if (count > 2 * window) throw overflow(Math.round((count * whole) / length), "about ");
   }
-  const tokens = vocabulary.encode(text);
+  const tokens = encode();
   if (tokens.length >= window) throw overflow(tokens.length);
   return tokens;
 }

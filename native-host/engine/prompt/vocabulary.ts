@@ -38,30 +38,36 @@ export class Vocabulary {
   encode(prompt: string): Token[] {
     const tokens = prompt
       .split(this.#seam)
-      .flatMap((piece, index) => (index === 0 ? this.#model.tokenize(piece, true) : this.#encodeContinuation(piece)));
+      .flatMap((piece, index) => (index === 0 ? this.#model.tokenize(piece, true) : this.encodeContinuation(piece)));
     const { bos, shouldPrependBosToken } = this.#model.tokens;
     return shouldPrependBosToken && bos !== null && tokens[0] !== bos ? [bos, ...tokens] : tokens;
   }
 
-  /** Turns tokens into text one at a time, in whole characters. Control tokens other than `markers` are silent. */
-  decoder(markers: string[]): (token: Token) => string {
-    const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
-    return (token) => utf8.decode(this.#bytes(token, markers), { stream: true });
+  /** Asks for what belongs between two texts, if the model was trained to say. */
+  encodeGap(prefix: string, suffix: string): Token[] | undefined {
+    const { infill } = this.#model.tokens;
+    if (infill.prefix === null || infill.suffix === null || infill.middle === null) return undefined;
+    const plain = (text: string) => this.encodeContinuation(text, false);
+    return [...this.encode(""), infill.prefix, ...plain(prefix), infill.suffix, ...plain(suffix), infill.middle];
   }
 
   /** SentencePiece puts a space before any text, which a line break in front takes instead. */
-  #encodeContinuation(text: string): Token[] {
+  encodeContinuation(text: string, special = true): Token[] {
     const lineBreak = this.#model.tokenize("\n");
-    const tokens = this.#model.tokenize(`\n${text}`, true);
+    const tokens = this.#model.tokenize(`\n${text}`, special);
     const separable = lineBreak.every((token, index) => tokens[index] === token);
-    return separable ? tokens.slice(lineBreak.length) : this.#model.tokenize(text, true);
+    return separable ? tokens.slice(lineBreak.length) : this.#model.tokenize(text, special);
+  }
+
+  isControl(token: Token): boolean {
+    return this.#model.getTokenAttributes(token).control;
   }
 
   // The library's detokenizer gives no partial characters, and for byte-level vocabularies it may tidy "a ? b" to "a? b".
-  #bytes(token: Token, markers: string[]): Uint8Array {
+  bytes(token: Token): Uint8Array {
     const spelling = this.#spellings[token] ?? "";
-    const { control, byte, normal } = this.#model.getTokenAttributes(token);
-    if (control) return Buffer.from(markers.includes(spelling) ? spelling : "");
+    const { control, unknown, byte, normal } = this.#model.getTokenAttributes(token);
+    if (control || unknown) return Buffer.from(spelling);
     if (byte) return Buffer.from(spelling.slice("<0x".length, -1), "hex");
     if (normal && this.#model.fileInfo.metadata.tokenizer.ggml.model === "gpt2") {
       return Uint8Array.from(

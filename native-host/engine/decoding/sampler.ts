@@ -1,0 +1,100 @@
+import { randomInt } from "node:crypto";
+import { type LlamaContextSequence, type LlamaGrammar, LlamaGrammarEvaluationState, type Token } from "node-llama-cpp";
+import type { ModelRequest } from "../../../contracts/model-port.ts";
+import {
+  advanceGrammar,
+  computeAndRead,
+  createNativeSampler,
+  type NativeSampler,
+  nativeGrammar,
+} from "./library-internals.ts";
+
+export type Likelihood = { token: Token; logprob: number };
+export type Sampled = { token: Token; likelihood?: { logprob: number; alternatives: Likelihood[] } };
+
+/** llama.cpp reads the one value past this range as "pick a seed". */
+const seedCount = 2 ** 32 - 1;
+const repeatWindow = 64;
+/** Stands for the logarithm of a probability that rounds to 0, which JSON cannot carry. */
+const leastLogprob = -9999;
+
+/** Picks one answer's tokens. Penalties count only the answer's own. */
+export class Sampler {
+  readonly #sequence: LlamaContextSequence;
+  readonly #config: object;
+  readonly #window: number;
+  readonly #grammar: LlamaGrammarEvaluationState | undefined;
+  readonly #picker: NativeSampler;
+  /** Sees the distribution before any bias, penalty, temperature or grammar. */
+  readonly #observer: { sampler: NativeSampler; alternatives: number } | undefined;
+  readonly #output: Token[] = [];
+
+  constructor(sequence: LlamaContextSequence, request: ModelRequest, limit: number, grammar?: LlamaGrammar) {
+    const { model } = sequence;
+    const { presence_penalty = 0, frequency_penalty = 0, repeat_penalty = 1, logprobs } = request;
+    const countsWholeAnswer = presence_penalty !== 0 || frequency_penalty !== 0;
+    this.#sequence = sequence;
+    this.#window = countsWholeAnswer ? limit : repeatWindow;
+    this.#grammar = grammar && new LlamaGrammarEvaluationState({ model, grammar });
+    this.#config = {
+      ...distribution(request),
+      ...(this.#grammar && { grammarEvaluationState: nativeGrammar(this.#grammar) }),
+      repeatPenalty: repeat_penalty,
+      repeatPenaltyMaxTokens: this.#window,
+      repeatPenaltyPresencePenalty: presence_penalty,
+      repeatPenaltyFrequencyPenalty: frequency_penalty,
+    };
+    this.#picker = createNativeSampler(model);
+    this.#observer =
+      logprobs === undefined ? undefined : { sampler: createNativeSampler(model), alternatives: logprobs };
+    this.#observer?.sampler.applyConfig({ temperature: 0 });
+  }
+
+  /** Computes `tokens`, and picks the one that follows. */
+  next(tokens: Token[]): Promise<Sampled> {
+    return computeAndRead(this.#sequence, tokens, async (sample) => {
+      const repeatPenaltyTokens = Uint32Array.from(this.#output.slice(-this.#window));
+      this.#picker.applyConfig({ ...this.#config, repeatPenaltyTokens });
+      const [token] = await sample(this.#picker, false);
+      if (token < 0) throw new Error("no token could be sampled");
+      this.#output.push(token);
+      if (!this.#observer) return { token };
+      const [, ranking = []] = await sample(this.#observer.sampler, true);
+      return { token, likelihood: likelihoodOf(token, ranking, this.#observer.alternatives) };
+    });
+  }
+
+  /** Takes note of a token that was not sampled. */
+  force(token: Token): void {
+    this.#output.push(token);
+    if (this.#grammar) advanceGrammar(this.#sequence.model.llama, this.#grammar, token);
+  }
+
+  dispose(): void {
+    this.#picker.dispose();
+    this.#observer?.sampler.dispose();
+  }
+}
+
+function distribution({ temperature = 0.8, top_k = 40, top_p = 0.95, min_p = 0, seed, logit_bias = {} }: ModelRequest) {
+  return {
+    temperature,
+    topK: Math.min(top_k, 2 ** 31 - 1),
+    topP: top_p,
+    minP: min_p,
+    seed: seed === undefined || seed === -1 ? randomInt(seedCount) : Math.abs(Math.trunc(seed)) % seedCount,
+    tokenBiasKeys: Uint32Array.from(Object.keys(logit_bias), Number),
+    tokenBiasValues: Float32Array.from(Object.values(logit_bias)),
+  };
+}
+
+function likelihoodOf(token: Token, ranking: number[], alternatives: number): Sampled["likelihood"] {
+  const at = (index: number): Likelihood => ({
+    token: ranking[index] as Token,
+    logprob: Math.max(leastLogprob, Math.log(ranking[index + 1] ?? 0)),
+  });
+  return {
+    logprob: at(ranking.findIndex((value, index) => index % 2 === 0 && value === token)).logprob,
+    alternatives: Array.from({ length: alternatives }, (_, rank) => at(2 * rank)),
+  };
+}

@@ -1,0 +1,90 @@
+import type { LlamaModel, Token } from "node-llama-cpp";
+import type { AnswerPart, ModelRequest, ToolSpec } from "../../../contracts/model-port.ts";
+import type { Opening } from "../answer/reasoning.ts";
+import { thinkTags } from "../answer/reasoning-tags.ts";
+import { refuse } from "../check-request.ts";
+import type { ChatTemplate } from "./chat-template.ts";
+import { mapStrings, textOf } from "./conversation.ts";
+import { reasoningBudget, reasoningVariables } from "./reasoning-controls.ts";
+import { checkTokenIds } from "./token-ids.ts";
+import type { Vocabulary } from "./vocabulary.ts";
+
+/** All that it takes to turn a request into tokens. The model's weights need not be loaded. */
+export type Language = { model: LlamaModel; vocabulary: Vocabulary; template: ChatTemplate };
+
+export type Prompt = {
+  /** In characters, or in tokens where it came as tokens. */
+  length: number;
+  /** The tokens of the whole prompt, or of its first `length`. */
+  encode: (length?: number) => Token[];
+  opening: Opening;
+  warnings: string[];
+};
+
+export function buildPrompt(request: ModelRequest, language: Language): Prompt {
+  return request.raw ? rawPrompt(request, request.raw, language) : chatPrompt(request, language);
+}
+
+export function offeredTools({ tools = [], tool_choice }: ModelRequest): ToolSpec[] {
+  return tool_choice === "none" ? [] : tools;
+}
+
+function chatPrompt(request: ModelRequest, { template, vocabulary }: Language): Prompt {
+  const { messages, prefill, template_options = {} } = request;
+  const last = messages.at(-1);
+  const begun: AnswerPart[] = prefill && last?.role === "assistant" ? last.parts : [];
+  const quote = (text: string): string => vocabulary.quote(text);
+  const variables = { ...reasoningVariables(request), ...(mapStrings(template_options, quote) as object) };
+  let text = template.render(prefill ? messages.slice(0, -1) : messages, offeredTools(request), variables);
+
+  const tags = template.reasoningTags ?? thinkTags;
+  let opening: Opening = text.trimEnd().endsWith(tags.open) ? "reasoning" : "undecided";
+  const thought = template.reasoningTags ? textOf(begun, "reasoning", "") : "";
+  const answer = textOf(begun, "text", "");
+  if (thought) {
+    text += (opening === "reasoning" ? "" : tags.open) + quote(thought);
+    opening = "reasoning";
+  }
+  const budget = reasoningBudget(request);
+  if (opening === "reasoning" && (answer || budget === 0)) {
+    text += tags.ending;
+    opening = "answer";
+  }
+  if (answer) {
+    text += quote(answer);
+    opening = "answer";
+  }
+
+  const warnings = [...template.warnings];
+  if (request.reasoning && budget > 0 && !template.reasoningTags) {
+    warnings.push(`reasoning: ${request.model} does not reason, and answers at once.`);
+  }
+  return { length: text.length, encode: (length) => vocabulary.encode(text.slice(0, length)), opening, warnings };
+}
+
+function rawPrompt(request: ModelRequest, raw: NonNullable<ModelRequest["raw"]>, language: Language): Prompt {
+  const { model, vocabulary } = language;
+  const { prompt, suffix = "" } = raw;
+  const ids = typeof prompt === "string" ? [] : checkTokenIds(model, prompt, "prompt");
+  const encode = (length?: number): Token[] => {
+    if (!suffix) return typeof prompt === "string" ? vocabulary.encode(prompt.slice(0, length)) : ids.slice(0, length);
+    const prefix = typeof prompt === "string" ? prompt : model.detokenize(ids);
+    return (
+      vocabulary.encodeGap(prefix.slice(0, length), suffix.slice(0, length && Math.max(0, length - prefix.length))) ??
+      refuse("suffix", `${request.model} cannot fill in a gap. Leave the suffix out, or use a code model that can.`)
+    );
+  };
+  const warnings = (["reasoning", "template_options"] as const)
+    .filter((field) => request[field])
+    .map((field) => `${field}: A raw prompt has no chat template, so this was not used.`);
+  const start = model.tokens.bos ?? model.tokens.eos;
+  return {
+    length: prompt.length + suffix.length,
+    encode(length) {
+      const tokens = encode(length);
+      return tokens.length > 0 ? tokens : [start ?? refuse("prompt", "This model cannot continue an empty prompt.")];
+    },
+    opening: "answer",
+    warnings,
+  };
+}

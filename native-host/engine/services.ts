@@ -1,0 +1,79 @@
+/** What an engine process does with its model, in each role. */
+import { InsufficientMemoryError, type LlamaModel } from "node-llama-cpp";
+import type { ModelChunk } from "../../contracts/model-port.ts";
+import { Batcher } from "./decoding/batcher.ts";
+import { Gate } from "./decoding/gate.ts";
+import { Embedder } from "./embedding/embedder.ts";
+import { generate } from "./generate.ts";
+import { createContext } from "./loading/context.ts";
+import { buildPrompt, type Language } from "./prompt/build-prompt.ts";
+import { ChatTemplate } from "./prompt/chat-template.ts";
+import { Vocabulary } from "./prompt/vocabulary.ts";
+import type { Calls, Input, Output, Placement, Role } from "./protocol.ts";
+import type { EngineSettings } from "./settings.ts";
+
+export type Service = {
+  placement: Placement;
+  methods: {
+    [Method in keyof Calls]?: (
+      input: Input<Method>,
+      signal: AbortSignal,
+      emit: (chunk: ModelChunk) => void,
+    ) => Output<Method> | Promise<Output<Method>>;
+  };
+};
+
+const ready = (): null => null;
+
+export const services: Record<Role, (model: LlamaModel, settings: EngineSettings) => Promise<Service>> = {
+  async chat(model, settings) {
+    const context = await createContext(model, settings.contextSize);
+    if (!context) throw new InsufficientMemoryError();
+    // The library rounds a size up.
+    const window = Math.min(context.contextSize, settings.contextSize ?? model.trainContextSize);
+    const gate = new Gate();
+    const loaded = { ...languageOf(model), batcher: new Batcher(context, gate), window };
+    const embedder = new Embedder(model, { pools: false, window });
+    return {
+      placement: place(model, window, context.totalSequences),
+      methods: {
+        ready,
+        generate: (request, signal, emit) => generate(loaded, request, emit, signal).then(() => null),
+        embed: (request) => gate.pass(() => embedder.embed(request)),
+        pause: () => gate.close(),
+        resume: () => gate.open(),
+      },
+    };
+  },
+
+  async embedding(model, settings) {
+    const embedder = new Embedder(model, { pools: true, window: settings.contextSize });
+    return {
+      placement: place(model, embedder.window, 1),
+      methods: { ready, embed: (request) => embedder.embed(request) },
+    };
+  },
+
+  async counting(model) {
+    const language = languageOf(model);
+    return {
+      placement: place(model, 0, 0),
+      methods: {
+        countTokens(request) {
+          const { encode, warnings } = buildPrompt(request, language);
+          return { input_tokens: encode().length, warnings };
+        },
+      },
+    };
+  },
+};
+
+function languageOf(model: LlamaModel): Language {
+  const source = model.fileInfo.metadata.tokenizer.chat_template;
+  const vocabulary = new Vocabulary(model, source ?? "");
+  return { model, vocabulary, template: new ChatTemplate(source, vocabulary) };
+}
+
+function place({ gpuLayers, llama }: LlamaModel, context_size: number, sequences: number): Placement {
+  return { device: (gpuLayers > 0 && llama.gpu) || "cpu", context_size, sequences, threads: llama.maxThreads };
+}
