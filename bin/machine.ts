@@ -1,9 +1,9 @@
-import { mkdirSync } from "node:fs";
 import type { Machine } from "../cli/machine.ts";
 import { readManifest } from "../native-host/home/format.ts";
 import { readToken } from "../native-host/home/index.ts";
-import { homeLayout } from "../native-host/home/layout.ts";
+import { homeLayout, makeHomeFolder } from "../native-host/home/layout.ts";
 import { isLocked, runningServer } from "../native-host/home/lock.ts";
+import { lockVisits } from "../native-host/home/visits.ts";
 import { version } from "../native-host/installation.ts";
 
 const layout = homeLayout(process.env);
@@ -17,10 +17,16 @@ export const machine: Machine = {
     return server && { ...server, token: readToken(layout) };
   },
   isLocked: () => isLocked(layout),
+  visit() {
+    readManifest(layout);
+    makeHomeFolder(layout);
+    return lockVisits(layout, true);
+  },
+  outstayVisitors: (onWait) => lockVisits(layout, false, onWait),
   serve: async (options) => (await import("../native-host/index.ts")).startHost(options),
   async openModels() {
     readManifest(layout);
-    mkdirSync(layout.root, { recursive: true, mode: 0o700 });
+    makeHomeFolder(layout);
     const [{ createModelLibrary }, { pino }] = await Promise.all([
       import("../native-host/models/index.ts"),
       import("pino"),

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { RoostClient } from "../client/index.ts";
 import { RoostError } from "../contracts/errors.ts";
 import type { ModelsCapability } from "../contracts/host/models.ts";
@@ -11,18 +12,41 @@ export function connect(machine: Machine): RoostClient {
   return new RoostClient(server.url, server.token);
 }
 
-/** Uses the running server, or one that lasts as long as the command. */
+/** Uses the running server, or starts one that lasts until this command and any that joined it have ended. */
 export async function withServer<Result>(
   machine: Machine,
   use: (client: RoostClient) => Promise<Result>,
 ): Promise<Result> {
-  const own = machine.server() ? undefined : await machine.serve({ port: 0, download: false });
+  let own: Server | undefined;
   try {
+    using _visit = await machine.visit();
+    own = await serveUnlessServed(machine);
     return await use(connect(machine));
   } finally {
-    own?.stop();
-    await own?.stopped;
+    if (own) {
+      using _alone = await machine.outstayVisitors(() => console.error("Waiting for another roost command to end."));
+      own.stop();
+      await own.stopped;
+    }
   }
+}
+
+type Server = Awaited<ReturnType<Machine["serve"]>>;
+
+const startPatienceMs = 30_000;
+
+/** Of two commands that start together, one gets the home's lock and the other waits for its server. */
+async function serveUnlessServed(machine: Machine): Promise<Server | undefined> {
+  for (const deadline = Date.now() + startPatienceMs; !machine.server(); await sleep(50)) {
+    const late = Date.now() > deadline;
+    if (machine.isLocked() && !late) continue;
+    try {
+      return await machine.serve({ port: 0, download: false });
+    } catch (error) {
+      if (late || !machine.isLocked()) throw error;
+    }
+  }
+  return undefined;
 }
 
 /** Goes through the server if one is running, so that the UI sees the same downloads. */

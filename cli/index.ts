@@ -32,6 +32,8 @@ export async function runCli(args: string[], machine: Machine): Promise<void> {
   } catch (thrown) {
     if (thrown instanceof CommanderError) {
       process.exitCode = thrown.exitCode === 0 ? 0 : 2;
+      const error = { code: "invalid_request", message: thrown.message.replace(/^error: /, "") };
+      if (thrown.exitCode !== 0 && args.includes("--json")) console.log(JSON.stringify({ error }));
       return;
     }
     const error = toRoostError(thrown);

@@ -9,6 +9,10 @@ export interface Machine {
   server(): (ServerFile & { token: string }) | undefined;
   /** Whether any process still holds the home. */
   isLocked(): boolean;
+  /** While this is held, a server that another command started for itself stays up. */
+  visit(): Promise<Disposable>;
+  /** Resolves once no command is visiting, and keeps new ones waiting while it is held. */
+  outstayVisitors(onWait: () => void): Promise<Disposable>;
   serve(options: { port: number; download: boolean }): Promise<{ url: string; stop(): void; stopped: Promise<void> }>;
   /** The models folder, for when no server is running. */
   openModels(): Promise<ModelsCapability & { close(): Promise<void> }>;

@@ -8,6 +8,7 @@ import type { CompletionUsage } from "../contracts/chat/openai-fields.ts";
 import { RoostError, toRoostError } from "../contracts/errors.ts";
 import { withServer } from "./connection.ts";
 import type { Machine } from "./machine.ts";
+import { readPipeIfWritten } from "./piped-text.ts";
 
 interface RunOptions {
   system?: string;
@@ -18,6 +19,11 @@ interface RunOptions {
 
 function parseNumber(text: string): number {
   if (text.trim() === "" || Number.isNaN(Number(text))) throw new InvalidArgumentError("Give a number.");
+  return Number(text);
+}
+
+function parseCount(text: string): number {
+  if (!/^[1-9]\d*$/.test(text.trim())) throw new InvalidArgumentError("Give a whole number above 0.");
   return Number(text);
 }
 
@@ -87,14 +93,14 @@ export function addRunCommand(program: Command, machine: Machine): void {
     .command("run")
     .description("get one answer, or chat in the terminal; works with or without a running server")
     .argument("<model>", "a local model, or provider/model")
-    .argument("[prompt...]", "the question; without one it is read from a pipe, and - stands for the pipe's text")
+    .argument("[prompt...]", "the question; piped text follows it, or goes where a - stands")
     .option("--system <text>", "a system prompt")
     .option("--temperature <number>", "0 always picks the likeliest token", parseNumber)
-    .option("--max-tokens <number>", "the longest answer", parseNumber)
+    .option("--max-tokens <number>", "the longest answer", parseCount)
     .option("--json", "print each answer as JSON, with its token counts")
     .addHelpText(
       "after",
-      '\nExamples:\n  roost run qwen3-8b "Why is the sky blue?"\n  cat notes.md | roost run qwen3-8b "Summarise:" -',
+      '\nExamples:\n  roost run qwen3-8b "Why is the sky blue?"\n  cat notes.md | roost run qwen3-8b "Summarise this"',
     )
     .action(async (model: string, words: string[], { system, temperature, maxTokens, json = false }: RunOptions) => {
       const messages: ChatMessage[] = system ? [{ role: "system", content: system }] : [];
@@ -102,9 +108,9 @@ export function addRunCommand(program: Command, machine: Machine): void {
       if (words.length === 0 && process.stdin.isTTY)
         return withServer(machine, (client) => chat(client, request, json));
 
-      const parts = words.length > 0 ? words : ["-"];
-      const piped = parts.includes("-") ? await readText(process.stdin) : "";
-      const content = parts
+      const waitForPipe = words.length === 0 || words.includes("-");
+      const piped = waitForPipe ? await readText(process.stdin) : await readPipeIfWritten();
+      const content = (words.includes("-") ? words : [...words, "-"])
         .map((word) => (word === "-" ? `\n${piped}` : word))
         .join(" ")
         .trim();

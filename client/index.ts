@@ -1,7 +1,8 @@
 import { EventSourceParserStream } from "eventsource-parser/stream";
 import type { z } from "zod";
-import { errorBody, RoostError } from "../contracts/errors.ts";
+import { RoostError } from "../contracts/errors.ts";
 import { pathParameter, type Route, type RouteParams } from "../contracts/route.ts";
+import { readFailure } from "./failure.ts";
 
 type Arguments<R extends Route> = (keyof RouteParams<R> extends never ? unknown : { params: RouteParams<R> }) &
   (R extends { body: infer Body extends z.ZodType } ? { body: z.input<Body> } : unknown) &
@@ -50,7 +51,9 @@ export class RoostClient {
         const { done, value } = await reader.read().catch((error: unknown) => this.#lost(error, args));
         if (done || value.data === "[DONE]") return;
         const data: unknown = JSON.parse(value.data);
-        if (value.event === "error") throw RoostError.fromJSON(errorBody.parse(data).error);
+        // A download or a turn may report a failure of its own, beside other fields.
+        const failure = Object.keys(data as object).length === 1 && readFailure(data);
+        if (failure) throw failure;
         yield data as z.output<R["events"]>;
       }
     } finally {
@@ -72,9 +75,10 @@ export class RoostClient {
       (error: unknown) => this.#lost(error, args),
     );
     if (response.ok) return response;
-    const failure = errorBody.safeParse(await response.json().catch(() => null));
-    if (failure.success) throw RoostError.fromJSON(failure.data.error);
-    throw new RoostError("unavailable", `${this.url} answered ${response.status}, and not as Roost does.`);
+    throw (
+      readFailure(await response.json().catch(() => null)) ??
+      new RoostError("unavailable", `${this.url} answered ${response.status}, and not as Roost does.`)
+    );
   }
 
   #lost(error: unknown, { signal }: AnyArguments): never {

@@ -84,7 +84,11 @@ export function afterFailure(chat: Chat, error: ErrorDetail, now: number): Step 
   });
 }
 
+// A longer wait is the owner's to choose, who may rather change the model.
+const longestWaitSeconds = 60;
+
 function mayPass({ code, details }: ErrorDetail): boolean {
+  if ((details?.retry_after_seconds ?? 0) > longestWaitSeconds) return false;
   if (code === "provider_error") return (details?.provider_status ?? 500) >= 500;
   return ["engine_failed", "unavailable", "rate_limited", "provider_timeout"].includes(code);
 }

@@ -8,15 +8,19 @@ const reading = z.discriminatedUnion("kind", [
     first_line: z.int(),
     last_line: z.int(),
     total_lines: z.int(),
-    last_line_cut: z.boolean(),
+    next_column: z.int().optional().describe("Where to read on, if the line was cut short"),
   }),
 ]);
 export type Reading = z.infer<typeof reading>;
 
+// Models often write null for a parameter that they leave out.
+const position = z.int().min(1).nullish();
+
 export const lineRange = z.object({
-  start_line: z.int().min(1).optional(),
-  end_line: z.int().min(1).optional(),
-  tail_lines: z.int().min(1).optional(),
+  start_line: position,
+  end_line: position,
+  tail_lines: position,
+  start_column: position,
 });
 export type LineRange = z.infer<typeof lineRange>;
 

@@ -5,10 +5,10 @@ import { newId } from "../../core/ids.ts";
 import { defineFeature } from "../../platform/feature.ts";
 import { handle, ok } from "../../platform/http/endpoint.ts";
 import { withRealFolder } from "../tools/index.ts";
-import { blankAgent, listAgents, requireAgent } from "./store.ts";
+import { blankAgent, findAgent, listAgents, requireAgent } from "./store.ts";
 import { agentTable } from "./tables.ts";
 
-export { requireAgent };
+export { findAgent, requireAgent };
 
 export const agents = defineFeature({
   routes: [

@@ -25,9 +25,13 @@ export async function listAgents(platform: Platform): Promise<Agent[]> {
   return agents.sort((a, b) => Number(b.id === defaultAgentId) - Number(a.id === defaultAgentId));
 }
 
+export function findAgent({ database }: Platform, id: string): Promise<Agent | undefined> {
+  return database.select().from(agentTable).where(eq(agentTable.id, id)).get();
+}
+
 export async function requireAgent(platform: Platform, id: string): Promise<Agent> {
   if (id === defaultAgentId) await ensureDefaultAgent(platform);
-  const agent = await platform.database.select().from(agentTable).where(eq(agentTable.id, id)).get();
+  const agent = await findAgent(platform, id);
   if (!agent) throw new RoostError("not_found", `There is no agent "${id}". GET /agents lists them.`);
   return agent;
 }

@@ -2,7 +2,7 @@ import { RoostError, toRoostError } from "../../contracts/errors.ts";
 import { type Call, mayUseProviders } from "../../platform/http/endpoint.ts";
 import type { Platform } from "../../platform/index.ts";
 import type { Model } from "../../platform/models.ts";
-import { readSettings } from "../settings/index.ts";
+import { defaultModel } from "../settings/index.ts";
 import type { Warnings } from "./warnings.ts";
 
 /** These ask for their vendor's models unless told otherwise, some of them for work that has no setting. */
@@ -21,7 +21,7 @@ export async function chooseModel(
     const meansDefault =
       name === "default" || vendorClients.some(({ userAgent, model }) => userAgent.test(agent) && model.test(name));
     if (!meansDefault || toRoostError(error).code !== "model_not_found") throw error;
-    const fallback = await platform.models.find((await readSettings(platform)).default_model ?? undefined);
+    const fallback = await defaultModel(platform);
     if (name !== "default") warnings.add(`model: There is no ${name} here, so the default, ${fallback.id}, answered`);
     return fallback;
   });

@@ -16,6 +16,7 @@ import {
   recordSummary,
   recordView,
   requireSession,
+  requireSessionWithAgent,
 } from "./registry.ts";
 
 /** A digest, so that a key of any length or content is stored in the same few bytes. */
@@ -55,7 +56,8 @@ export const sessions = defineFeature({
     }),
     handle(routes.submit, async ({ platform, params, body, request, caller }) => {
       const source = caller.kind === "owner" && caller.through === "cookie" ? "ui" : "api";
-      return (await requireSession(platform, params.id)).submit(await idempotencyKey(request), body.text, source);
+      const session = await requireSessionWithAgent(platform, params.id);
+      return session.submit(await idempotencyKey(request), body.text, source);
     }),
     handle(routes.cancel, async ({ platform, params }) => {
       await (await requireSession(platform, params.id)).cancel();

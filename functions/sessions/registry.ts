@@ -1,9 +1,10 @@
 import { and, desc, eq, gt, lt } from "drizzle-orm";
+import { defaultAgentId } from "../../contracts/agents.ts";
 import { RoostError } from "../../contracts/errors.ts";
 import type { SessionOptions, SessionSummary, SessionView } from "../../contracts/sessions.ts";
 import type { Platform } from "../../platform/index.ts";
 import type { SessionObject } from "../../platform/objects.ts";
-import { requireAgent } from "../agents/index.ts";
+import { findAgent, requireAgent } from "../agents/index.ts";
 import { withRealFolder } from "../tools/index.ts";
 import { sessionTable } from "./tables.ts";
 
@@ -44,6 +45,15 @@ export async function requireSession(platform: Platform, id: string): Promise<Se
   const session = await findSession(platform, id);
   if (!session) throw new RoostError("not_found", `There is no chat "${id}". GET /sessions lists them.`);
   return session;
+}
+
+/** A deleted agent's chats can still be read, but nothing would answer a new message. */
+export async function requireSessionWithAgent(platform: Platform, id: string): Promise<SessionObject> {
+  const row = await platform.database.select().from(sessionTable).where(eq(sessionTable.id, id)).get();
+  if (row && row.agent_id !== defaultAgentId && !(await findAgent(platform, row.agent_id))) {
+    throw new RoostError("conflict", "This chat's agent has been deleted. Start a new chat.");
+  }
+  return row ? platform.session(id) : requireSession(platform, id);
 }
 
 /** Ignores repeats and stragglers. */

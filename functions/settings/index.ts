@@ -1,12 +1,23 @@
+import { toRoostError } from "../../contracts/errors.ts";
 import { defaultSettings, settingsRoutes as routes, type Settings } from "../../contracts/settings.ts";
 import { defineFeature } from "../../platform/feature.ts";
 import { handle } from "../../platform/http/endpoint.ts";
 import type { Platform } from "../../platform/index.ts";
+import type { Model } from "../../platform/models.ts";
 import { settingTable } from "./tables.ts";
 
-export async function readSettings({ database }: Platform): Promise<Settings> {
+async function readSettings({ database }: Platform): Promise<Settings> {
   const rows = await database.select().from(settingTable);
   return { ...defaultSettings, ...Object.fromEntries(rows.map(({ name, json }) => [name, JSON.parse(json)])) };
+}
+
+/** The owner's choice or, if that has been deleted, the best local model. */
+export async function defaultModel(platform: Platform): Promise<Model> {
+  const { default_model: chosen } = await readSettings(platform);
+  return platform.models.find(chosen ?? undefined).catch((error: unknown) => {
+    if (!chosen || toRoostError(error).code !== "model_not_found") throw error;
+    return platform.models.find(undefined);
+  });
 }
 
 export const settings = defineFeature({
@@ -25,5 +36,5 @@ export const settings = defineFeature({
       return readSettings(platform);
     }),
   ],
-  setUpTurn: async (platform, { model }) => ({ model: model ?? (await readSettings(platform)).default_model }),
+  setUpTurn: async (platform, { model }) => ({ model: model ?? (await defaultModel(platform)).id }),
 });

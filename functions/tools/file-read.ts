@@ -23,9 +23,11 @@ function describe(reading: Reading): string {
     const more = total > entries.length ? `\n[${entries.length} of ${total} entries shown.]` : "";
     return entries.join("\n") + more || "[The folder is empty.]";
   }
-  const { text, first_line: first, last_line: last, total_lines: total, last_line_cut: cut } = reading;
-  if (first === 1 && last === total && !cut) return text || "[The file is empty.]";
-  const cutNote = cut ? ` Line ${last} is cut short.` : "";
-  const nextNote = last < total ? ` Read on with start_line ${last + 1}.` : "";
+  const { text, first_line: first, last_line: last, total_lines: total, next_column: column } = reading;
+  if (first === 1 && last === total && !column) return text || "[The file is empty.]";
+  const cutNote = column
+    ? ` Line ${last} is cut short. Read on with start_line ${last} and start_column ${column}.`
+    : "";
+  const nextNote = last < total && !column ? ` Read on with start_line ${last + 1}.` : "";
   return `${text}\n[Lines ${first}-${last} of ${total}.${cutNote}${nextNote}]`;
 }

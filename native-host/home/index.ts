@@ -4,7 +4,7 @@ import writeFileAtomic from "write-file-atomic";
 import { diskFull } from "../../contracts/errors.ts";
 import type { ServerFile } from "../../contracts/home.ts";
 import { claimFormat, readManifest } from "./format.ts";
-import type { HomeLayout } from "./layout.ts";
+import { type HomeLayout, makeHomeFolder } from "./layout.ts";
 import { lockHome } from "./lock.ts";
 import { isDiskFull } from "./space.ts";
 
@@ -18,7 +18,7 @@ export interface OpenHome {
 
 export async function openHome(home: HomeLayout): Promise<OpenHome> {
   readManifest(home);
-  mkdirSync(home.root, { recursive: true, mode: 0o700 });
+  makeHomeFolder(home);
   if (isDiskFull(home.root)) throw diskFull();
   const lockDescriptor = await lockHome(home);
   const withdraw = (): void => rmSync(home.server, { force: true });

@@ -1,8 +1,10 @@
+import { mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { RoostError } from "../../contracts/errors.ts";
 
 export type HomeLayout = Record<
-  "root" | "manifest" | "lock" | "token" | "server" | "database" | "objects" | "secrets" | "logs" | "models",
+  "root" | "manifest" | "lock" | "visits" | "token" | "server" | "database" | "objects" | "secrets" | "logs" | "models",
   string
 >;
 
@@ -16,6 +18,7 @@ export function homeLayout(env: NodeJS.ProcessEnv): HomeLayout {
     root,
     manifest: join(root, "home.json"),
     lock: join(root, "lock"),
+    visits: join(root, "visits"),
     token: join(root, "token"),
     server: join(root, "server.json"),
     database: join(root, "roost.db"),
@@ -24,4 +27,17 @@ export function homeLayout(env: NodeJS.ProcessEnv): HomeLayout {
     logs: join(root, "logs"),
     models: expandPath(env.ROOST_MODELS_DIR || join(root, "models")),
   };
+}
+
+export function makeHomeFolder({ root }: HomeLayout): void {
+  try {
+    mkdirSync(root, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "ENOSPC") throw error;
+    throw new RoostError(
+      "conflict",
+      `${root} cannot be made a folder (${code}). Set ROOST_HOME to one that you may write to.`,
+    );
+  }
 }

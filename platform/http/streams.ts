@@ -85,7 +85,9 @@ export async function slowJson(result: Promise<object>, errorShape: ErrorShape):
     try {
       yield JSON.stringify(await result);
     } catch (thrown) {
-      yield JSON.stringify(errorShape(toRoostError(thrown)));
+      const error = toRoostError(thrown);
+      console.warn(`an answer failed after its status was sent: ${error.message}`);
+      yield JSON.stringify(errorShape(error));
       await scheduler.wait(50);
       throw thrown;
     }

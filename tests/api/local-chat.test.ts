@@ -3,6 +3,7 @@ import { join } from "node:path";
 import OpenAI from "openai";
 import { beforeAll, expect, test } from "vitest";
 import { say, startChat, whenIdle } from "../support/chats.ts";
+import { addProvider } from "../support/provider.ts";
 import { startRoost } from "../support/roost.ts";
 import { testModelId as model, testModelFile } from "../support/test-model.ts";
 
@@ -67,4 +68,12 @@ test("a corrupt GGUF is named as such, and the good model still answers", async 
     code: "model_invalid",
   });
   expect((await openai.chat.completions.create(ask("Hi"))).usage.completion_tokens).toBeGreaterThan(0);
+});
+
+test("when the default model is gone, a chat uses the best one that is left", async () => {
+  const gone = await addProvider(roost, () => ["Hi"]);
+  await roost.api("PATCH", "/settings", { default_model: gone.model });
+  await roost.api("DELETE", "/providers/scripted");
+  const { messages } = await whenIdle(roost, await startChat(roost, {}, "What is the capital of Italy? One word."));
+  expect(messages[1]).toMatchObject({ model });
 });

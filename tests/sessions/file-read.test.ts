@@ -18,6 +18,8 @@ beforeAll(async () => {
   writeFileSync(join(folder, "long.txt"), Array.from({ length: 5000 }, (_, line) => `line ${line + 1}`).join("\n"));
   writeFileSync(join(folder, "wide.txt"), "x".repeat(20_000));
   writeFileSync(join(folder, "picture.png"), Buffer.from([137, 80, 0, 1]));
+  writeFileSync(join(folder, "old.txt"), "one\rtwo\r");
+  writeFileSync(join(folder, "windows.txt"), "José", "latin1");
   symlinkSync(outside, join(folder, "way-out"));
   execFileSync("mkfifo", [join(folder, "pipe")]);
   mkdirSync(join(folder, "home"));
@@ -47,7 +49,10 @@ test.each([
   [{ path: "note.txt", start_line: 2, end_line: 2 }, /^two\n\n\[Lines 2-2 of 3\. Read on with start_line 3/],
   [{ path: "long.txt", tail_lines: 1 }, /^line 5000\n\[Lines 5000-5000 of 5000\.\]$/],
   [{ path: "long.txt" }, /line (\d+)\n\n\[Lines 1-\1 of 5000\. Read on/],
-  [{ path: "wide.txt" }, /Line 1 is cut short/],
+  [{ path: "long.txt", tail_lines: 4000, start_line: null }, /line 5000\n\[Lines 3\d+-5000 of 5000\.\]$/],
+  [{ path: "old.txt", start_line: 2 }, /^two\r\n\[Lines 2-2 of 2/],
+  [{ path: "wide.txt" }, /Line 1 is cut short\. Read on with start_line 1 and start_column 12001/],
+  [{ path: "wide.txt", start_column: 12_001 }, /^x{8000}$/],
 ])("a partial view says so: %j", async (input, expected) => {
   expect(await resultsOf(read(input))).toMatchObject([{ outcome: "succeeded", text: expect.stringMatching(expected) }]);
 });
@@ -60,6 +65,8 @@ test.each([
   [read({ path: "home/token" }), "Roost's home"],
   [read({ path: "absent.txt" }), "does not exist"],
   [read({ path: "picture.png" }), "binary"],
+  [read({ path: "windows.txt" }), "Save it as UTF-8"],
+  [read({ path: "note.txt", tail_lines: 1, end_line: 1 }), "Give only one"],
   [read({ path: "pipe" }), "not a file"],
   [read({ path: "note.txt", start_line: 9 }), "only 3 lines"],
   [read({ file: "note.txt" }), "path: This field is required"],

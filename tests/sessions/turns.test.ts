@@ -142,3 +142,14 @@ test("a job dispatched twice under one key runs once", async () => {
   ]);
   expect(requests).toHaveLength(1);
 });
+
+test("a wait of hours ends the turn, and the chat of a deleted agent takes no message", async () => {
+  const refusal = { status: 429, error: "Quota", headers: { "retry-after": "7200" } };
+  const { model, requests } = await addProvider(roost, () => [refusal], { id: "quota" });
+  const agent = await roost.api("POST", "/agents", { name: "Brief", model });
+  const id = await startChat(roost, { agent_id: agent.id }, "Hi");
+  await whenIdle(roost, id);
+  expect(requests).toHaveLength(1);
+  await roost.api("DELETE", `/agents/${agent.id}`);
+  await expect(say(roost, id, "Again")).rejects.toThrow(/409.*agent has been deleted/);
+});
