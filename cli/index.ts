@@ -1,8 +1,10 @@
 import { Command, CommanderError } from "commander";
 import { toRoostError } from "../contracts/errors.ts";
 import { withModels } from "./connection.ts";
+import { addKeyCommands } from "./keys.ts";
 import type { Machine } from "./machine.ts";
 import { addModelCommands } from "./models/index.ts";
+import { addProviderCommands } from "./providers.ts";
 import { addRunCommand } from "./run.ts";
 import { addServeCommands } from "./serve.ts";
 import { addStatusCommands } from "./status.ts";
@@ -26,6 +28,8 @@ export async function runCli(args: string[], machine: Machine): Promise<void> {
   addServeCommands(program, machine);
   addRunCommand(program, machine);
   addModelCommands(program, (use) => withModels(machine, use));
+  addProviderCommands(program, machine);
+  addKeyCommands(program, machine);
   addStatusCommands(program, machine);
   try {
     await program.parseAsync(args, { from: "user" });

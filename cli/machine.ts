@@ -13,7 +13,11 @@ export interface Machine {
   visit(): Promise<Disposable>;
   /** Resolves once no command is visiting, and keeps new ones waiting while it is held. */
   outstayVisitors(onWait: () => void): Promise<Disposable>;
-  serve(options: { port: number; download: boolean }): Promise<{ url: string; stop(): void; stopped: Promise<void> }>;
+  serve(options: {
+    host?: string;
+    port: number;
+    download: boolean;
+  }): Promise<{ url: string; stop(): void; stopped: Promise<void> }>;
   /** The models folder, for when no server is running. */
   openModels(): Promise<ModelsCapability & { close(): Promise<void> }>;
 }

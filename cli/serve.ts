@@ -1,3 +1,4 @@
+import { isIP, isIPv6, SocketAddress } from "node:net";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { RoostClient } from "../client/index.ts";
 import { trustRoutes } from "../contracts/trust.ts";
@@ -9,6 +10,12 @@ function parsePort(text: string): number {
   if (!/^\d+$/.test(text.trim()) || Number(text) > 65535)
     throw new InvalidArgumentError("A port is a number from 0 to 65535.");
   return Number(text);
+}
+
+function parseHost(text: string): string {
+  const address = text === "localhost" ? "127.0.0.1" : text.replace(/^\[(.*)\]$/, "$1");
+  if (!isIP(address)) throw new InvalidArgumentError("Give an IP address of this machine, or 0.0.0.0 for all of them.");
+  return isIPv6(address) ? new SocketAddress({ address, family: "ipv6" }).address : address;
 }
 
 async function signInLink(client: RoostClient): Promise<string> {
@@ -25,7 +32,8 @@ async function openUi(client: RoostClient): Promise<void> {
 export function addServeCommands(program: Command, machine: Machine): void {
   program
     .command("serve")
-    .description("run Roost in the foreground, on loopback")
+    .description("run Roost in the foreground")
+    .option("--host <address>", "also listen on this address; one beyond loopback needs an access key", parseHost)
     .addOption(
       new Option("--port <number>", "the port; 0 picks a free one")
         .env("ROOST_PORT")
@@ -34,12 +42,15 @@ export function addServeCommands(program: Command, machine: Machine): void {
     )
     .option("--no-open", "do not open the browser")
     .option("--no-download", "fetch no model unasked")
-    .action(async (options: { port: number; open: boolean; download: boolean }) => {
+    .action(async (options: { host?: string; port: number; open: boolean; download: boolean }) => {
       const host = await machine.serve(options);
       for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, host.stop);
       const client = connect(machine);
       console.log(`Roost ${machine.version} is running at ${host.url}`);
       console.log(`OpenAI clients: ${host.url}/v1    Home: ${machine.home}    Stop: Ctrl-C`);
+      if (options.host && options.host !== "127.0.0.1") {
+        console.log(`Also on ${options.host}, in plain HTTP. Callers from other machines need an access key.`);
+      }
       const stopping = new AbortController();
       // A greeting that fails, as when workerd restarts under it, is no reason to stop serving.
       const greetings = [

@@ -11,8 +11,11 @@ import { createModelLibrary } from "./models/index.ts";
 import { serveRpc } from "./rpc/index.ts";
 import { openSecrets } from "./secrets/index.ts";
 import { superviseWorkerd } from "./workerd/index.ts";
+import { choosePort, isLoopback, ownAddress, requireAccessKey } from "./workerd/listening.ts";
 
 export interface HostOptions {
+  /** An IP address to listen on beside loopback. */
+  host?: string;
   port: number;
   /** Whether first run may fetch a model. */
   download: boolean;
@@ -27,7 +30,7 @@ export interface RunningHost {
 
 /** Locks the home and starts everything on it. Whatever has started is undone, in reverse, on stop or on failure. */
 export async function startHost(
-  { port, download }: HostOptions,
+  { host: address = ownAddress, port, download }: HostOptions,
   startWorker: typeof superviseWorkerd = superviseWorkerd,
 ): Promise<RunningHost> {
   const { env } = process;
@@ -43,10 +46,12 @@ export async function startHost(
   const database = own(openDatabase(layout.database));
   // Marks a failure as handled until it is awaited below.
   database.migrated.catch(() => {});
+  const network_address = isLoopback(address) ? null : address;
+  if (network_address) await requireAccessKey(database, network_address);
   const models = own(createModelLibrary({ folder: layout.models, env, log }));
   const host: Host = {
     system: {
-      identity: async () => ({ version, home_id: home.id, token: home.token }),
+      identity: async () => ({ version, home_id: home.id, token: home.token, network_address }),
       ready: async () => ready,
       diskFull: async () => isDiskFull(layout.root),
       async shutdown() {
@@ -70,12 +75,19 @@ export async function startHost(
   for (const secret of [home.token, rpc.secret, env.HF_TOKEN ?? ""]) conceal(secret);
 
   const { lockDescriptor } = home;
-  const worker = await startWorker({ port, objectsFolder: layout.objects, lockDescriptor, rpc, log });
+  const worker = await startWorker({
+    address,
+    port: await choosePort(address, port),
+    objectsFolder: layout.objects,
+    lockDescriptor,
+    rpc,
+    log,
+  });
   started.defer(() => worker.stop());
   await database.migrated;
   models.firstRun({ download });
 
-  const url = `http://127.0.0.1:${worker.port}`;
+  const url = `http://${ownAddress}:${worker.port}`;
   ready = true;
   home.announce({ url, pid: process.pid });
   log.info({ url, version }, "ready");

@@ -1,5 +1,5 @@
-import { stripVTControlCharacters } from "node:util";
 import { formatBytes, type LocalModel } from "../../contracts/local-models.ts";
+import { columns } from "../output.ts";
 
 function formatParameters(count: number): string {
   return count >= 1e9 ? `${(count / 1e9).toFixed(1)}B` : `${Math.round(count / 1e6)}M`;
@@ -10,20 +10,6 @@ function goodFor({ kind, advice, calls_tools }: LocalModel): string {
   if (kind === "completion") return "text completion";
   if (advice) return "chat (too small for agents)";
   return calls_tools ? "chat, tools" : "chat";
-}
-
-/** Cells come from model files, so they are kept from steering the terminal. */
-function columns(rows: string[][]): string {
-  const cells = rows.map((row) => row.map(stripVTControlCharacters));
-  const width = (column: number): number => Math.max(...cells.map((row) => row[column]?.length ?? 0));
-  return cells
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(width(column)))
-        .join("  ")
-        .trimEnd(),
-    )
-    .join("\n");
 }
 
 export function modelTable(models: LocalModel[]): string {

@@ -1,12 +1,12 @@
 import type { Command } from "commander";
 import type { ModelsCapability } from "../../contracts/host/models.ts";
+import { type Output, print } from "../output.ts";
 import { modelDetails, modelTable, readyNotice } from "./describe.ts";
 import { pullWithProgress } from "./pull.ts";
 
 export { reportFirstRun } from "./first-run.ts";
 
 type WithModels = <T>(use: (models: ModelsCapability) => Promise<T>) => Promise<T>;
-type Output = { json?: boolean };
 
 const pullHelp = `
 Examples:
@@ -19,10 +19,6 @@ Examples:
 An interrupted pull resumes when you run it again. HF_TOKEN opens private and
 gated repositories, and HF_ENDPOINT names a mirror. While a server is running it
 does the download, so it is the server's environment that counts.`;
-
-function print({ json }: Output, value: unknown, text: string): void {
-  console.log(json ? JSON.stringify(value, null, 2) : text);
-}
 
 export function addModelCommands(program: Command, withModels: WithModels): void {
   program

@@ -1,6 +1,11 @@
 import { z } from "zod";
 
-const identity = z.object({ version: z.string(), home_id: z.string(), token: z.string() });
+const identity = z.object({
+  version: z.string(),
+  home_id: z.string(),
+  token: z.string(),
+  network_address: z.string().nullable(),
+});
 
 export const systemMethods = {
   identity: { input: z.object({}), output: identity },

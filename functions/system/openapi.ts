@@ -26,6 +26,12 @@ function parametersOf({ path, query }: Route): Json[] {
   return [...inPath, ...inQuery];
 }
 
+function securityOf(access: Route["access"]): Json[] {
+  if (access === "public") return [];
+  const keys = access === "owner" ? [] : [{ key: [access] }, { keyHeader: [access] }];
+  return [...(access === "models" ? [{}] : []), { token: [] }, ...keys];
+}
+
 function operationOf(route: Route): Json {
   const { summary, access, body, response, events, status = 200, path } = route;
   const content = {
@@ -35,7 +41,7 @@ function operationOf(route: Route): Json {
   return {
     summary,
     tags: [path.split("/")[1] || "ui"],
-    security: access === "public" ? [] : [...(access === "models" ? [{}] : []), { token: [] }],
+    security: securityOf(access),
     parameters: parametersOf(route),
     requestBody: body && { required: true, content: { "application/json": { schema: jsonSchema(body, "input") } } },
     responses: { [status]: { description: "Success", content }, default: { $ref: "#/components/responses/Error" } },
@@ -53,7 +59,11 @@ export function openapiDocument(routes: Route[], version: string): Json {
     info: { title: "Roost", version, description: "Every route also answers under /v1, /api, /v1/api and /anthropic." },
     paths,
     components: {
-      securitySchemes: { token: { type: "http", scheme: "bearer", description: "The file `token` in Roost's home" } },
+      securitySchemes: {
+        token: { type: "http", scheme: "bearer", description: "The file `token` in Roost's home" },
+        key: { type: "http", scheme: "bearer", description: "An access key. From the network, every route needs one" },
+        keyHeader: { type: "apiKey", in: "header", name: "x-api-key", description: "An access key" },
+      },
       responses: {
         Error: {
           description: "A failure",

@@ -1,60 +1,76 @@
-import { parse as parseCookies } from "cookie";
 import { RoostError } from "../../contracts/errors.ts";
+import type { Access } from "../../contracts/route.ts";
+import type { AccessKey } from "../../contracts/trust.ts";
 import { digest } from "../../core/ids.ts";
 import type { Caller } from "../../platform/http/endpoint.ts";
 import type { Gate } from "../../platform/http/router.ts";
 import type { Platform } from "../../platform/index.ts";
+import { readCookie } from "./cookie.ts";
+import { allowPage } from "./cors.ts";
+import { checkExposure } from "./exposure.ts";
+import { keyPrefix, useKey } from "./keys.ts";
 import { holdsPass } from "./passes.ts";
+import { readPolicy } from "./policy.ts";
+import { countRequest } from "./rate-limit.ts";
 
-const loopbackHost = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
+const guest: Caller = { kind: "guest" };
 
-export const gate: Gate = async (request, access, platform) => {
-  checkExposure(request);
-  if (access === "public") return { kind: "guest" };
-  const caller = await identify(request, platform);
-  if (access !== "models" && caller.kind !== "owner") {
+export const gate: Gate = async (request, access, platform, answer) => {
+  const { remote, page } = await checkExposure(request, platform);
+  if (page) allowPage(page, request, answer);
+  // A browser sends no key with a preflight, and the router tells it nothing.
+  if (request.method === "OPTIONS" || (access === "public" && !remote)) return guest;
+
+  const offered = await offeredKey(request, platform);
+  if (offered === "token") return { kind: "owner", through: "token" };
+  if (offered && !(offered instanceof RoostError)) {
+    countRequest(offered.id, offered.requests_per_minute ?? (await readPolicy(platform)).requests_per_minute, answer);
+    return admitKey(offered, access);
+  }
+  const stranger = remote ?? page;
+  if (stranger) countRequest(stranger, (await readPolicy(platform)).requests_per_minute, answer);
+  if (offered) throw offered;
+  if (remote) {
     throw new RoostError(
       "unauthorized",
-      "This needs the owner's token. Send the contents of the file `token` in Roost's home as `Authorization: Bearer`, or sign a browser in with `roost ui`.",
+      "A caller on the network needs an access key, as `Authorization: Bearer` or `x-api-key`. The owner makes one with `roost keys create`.",
     );
   }
-  return caller;
+  // Browsers attach the cookie for a page on any port of this host, so it counts only from Roost's own.
+  const cookie = page ? undefined : await readCookie(request, platform);
+  if (cookie && (await holdsPass(platform, "cookie", cookie))) return { kind: "owner", through: "cookie" };
+  if (access === "models") return guest;
+  const orKey = access === "owner" ? "" : ` An access key with the scope ${access} also works.`;
+  throw new RoostError(
+    "unauthorized",
+    `This needs the owner's token. Send the contents of the file \`token\` in Roost's home as \`Authorization: Bearer\`, or sign a browser in with \`roost ui\`.${orKey}`,
+  );
 };
 
-/** Keeps web pages out: one whose name was pointed at this machine, and one that calls from elsewhere. */
-function checkExposure({ headers, method }: Request): void {
-  const host = headers.get("host") ?? "";
-  if (!loopbackHost.test(host)) {
-    throw new RoostError("forbidden", `Roost does not answer to the host "${host}". Use localhost or 127.0.0.1.`);
-  }
-  const origin = headers.get("origin");
-  // A browser sends no Origin when a page embeds a script or an image, but it does say where the page is.
-  const embedded =
-    ["cross-site", "same-site"].includes(headers.get("sec-fetch-site") ?? "") &&
-    !(method === "GET" && headers.get("sec-fetch-dest") === "document");
-  if (origin === null ? embedded : origin.toLowerCase() !== `http://${host.toLowerCase()}`) {
-    throw new RoostError("forbidden", `Pages from ${origin ?? "other sites"} may not call Roost. Use Roost's own UI.`);
-  }
+/** Undefined for none, or for a placeholder. Some clients put the key in one header and a placeholder in the other. */
+async function offeredKey(
+  { headers }: Request,
+  platform: Platform,
+): Promise<"token" | AccessKey | RoostError | undefined> {
+  const bearer = /^bearer\s+(\S+)/i.exec(headers.get("authorization") ?? "")?.[1];
+  const offers = [bearer, headers.get("x-api-key")].flatMap((offer) => offer || []);
+  if (offers.length === 0) return undefined;
+  // Comparing digests reveals nothing of the token through timing.
+  const token = await digest((await platform.host.system.identity({})).token);
+  if ((await Promise.all(offers.map(digest))).includes(token)) return "token";
+  const key = offers.find((offer) => offer.startsWith(keyPrefix));
+  return key ? useKey(platform, key) : undefined;
 }
 
-async function identify(request: Request, platform: Platform): Promise<Caller> {
-  const { token } = await platform.host.system.identity({});
-  const { headers } = request;
-  for (const offered of [/^bearer\s+(\S+)/i.exec(headers.get("authorization") ?? "")?.[1], headers.get("x-api-key")]) {
-    // Comparing digests reveals nothing of the token through timing.
-    if (offered && (await digest(offered)) === (await digest(token))) return { kind: "owner", through: "token" };
+function admitKey({ id, name, scopes }: AccessKey, access: Access): Caller {
+  if (access === "owner") {
+    throw new RoostError("forbidden", "Only the owner may do this. Use the owner's token in place of an access key.");
   }
-  const cookie = await readCookie(request, platform);
-  if (cookie && (await holdsPass(platform, "cookie", cookie))) return { kind: "owner", through: "cookie" };
-  return { kind: "guest" };
-}
-
-/** Cookies ignore ports, so the name tells apart two homes that are served side by side. */
-export async function cookieName({ host }: Platform): Promise<string> {
-  return `roost_${(await host.system.identity({})).home_id.slice(0, 8)}`;
-}
-
-export async function readCookie({ headers }: Request, platform: Platform): Promise<string | undefined> {
-  const header = headers.get("cookie");
-  return header ? parseCookies(header)[await cookieName(platform)] : undefined;
+  if (access !== "public" && !scopes.includes(access)) {
+    throw new RoostError(
+      "forbidden",
+      `The key "${name}" lacks the scope ${access}. The owner makes one that has it with \`roost keys create NAME --scope ${access}\`.`,
+    );
+  }
+  return { kind: "key", id, scopes };
 }

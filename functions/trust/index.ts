@@ -1,26 +1,32 @@
-import { serialize } from "cookie";
-import { trustRoutes as routes } from "../../contracts/trust.ts";
+import { type AccessState, trustRoutes as routes } from "../../contracts/trust.ts";
 import { defineFeature } from "../../platform/feature.ts";
 import { handle, ok } from "../../platform/http/endpoint.ts";
 import type { Platform } from "../../platform/index.ts";
-import { cookieName, readCookie } from "./gate.ts";
+import { readCookie, setCookie } from "./cookie.ts";
+import { createKey, listKeys, revokeKey } from "./keys.ts";
 import { issuePass, spendPass } from "./passes.ts";
+import { changePolicy, readPolicy } from "./policy.ts";
 
 export { gate } from "./gate.ts";
 
-async function setCookie(platform: Platform, secret: string, expires: Date): Promise<Record<string, string>> {
-  return {
-    "set-cookie": serialize(await cookieName(platform), secret, {
-      httpOnly: true,
-      sameSite: "strict",
-      path: "/",
-      expires,
-    }),
-  };
+async function accessState(platform: Platform): Promise<AccessState> {
+  const { network_address } = await platform.host.system.identity({});
+  return { ...(await readPolicy(platform)), network_address };
 }
 
 export const trust = defineFeature({
   routes: [
+    handle(routes.createKey, ({ platform, body }) => createKey(platform, body)),
+    handle(routes.listKeys, async ({ platform }) => ({ data: await listKeys(platform) })),
+    handle(routes.revokeKey, async ({ platform, params }) => {
+      await revokeKey(platform, params.id);
+      return ok;
+    }),
+    handle(routes.readAccess, ({ platform }) => accessState(platform)),
+    handle(routes.changeAccess, async ({ platform, body }) => {
+      await changePolicy(platform, body);
+      return accessState(platform);
+    }),
     handle(routes.createSignInLink, async ({ platform, request }) => {
       const { secret, expires } = await issuePass(platform, "link");
       return {

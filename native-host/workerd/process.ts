@@ -1,6 +1,6 @@
 import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
@@ -10,8 +10,10 @@ import { packageFile } from "../installation.ts";
 import { spawnTethered } from "../processes/tether.ts";
 import type { RpcServer } from "../rpc/index.ts";
 import { secretPlaceholder, workerdNames } from "./config.ts";
+import { socketAddresses } from "./listening.ts";
 
 export interface WorkerOptions {
+  address: string;
   port: number;
   objectsFolder: string;
   lockDescriptor: number;
@@ -25,14 +27,19 @@ const controlDescriptor = 3;
 /** Starts one workerd, and resolves with its port once it listens. */
 export async function startWorkerd(options: WorkerOptions): Promise<{ child: ChildProcess; port: number }> {
   const { rpc, log } = options;
+  // The config is fixed at build time and each socket in it needs an address, so a spare one gets a private file.
+  const spare = `${rpc.socketPath}.spare`;
+  rmSync(spare, { force: true });
+  const [main, second = `unix:${spare}`] = socketAddresses(options.address, options.port);
   const child = spawnTethered(
     binary,
     [
       "serve",
       "--binary",
       `--control-fd=${controlDescriptor}`,
-      `--socket-addr=${workerdNames.socket}=127.0.0.1:${options.port}`,
       `--external-addr=${workerdNames.host}=unix:${rpc.socketPath}`,
+      `--socket-addr=${workerdNames.socket}=${main}`,
+      `--socket-addr=${workerdNames.secondSocket}=${second}`,
       `--directory-path=${workerdNames.objects}=${options.objectsFolder}`,
       `--directory-path=${workerdNames.assets}=${packageFile("dist", "web")}`,
       "-",
@@ -59,11 +66,23 @@ export async function startWorkerd(options: WorkerOptions): Promise<{ child: Chi
   });
 
   const port = await Promise.race([
-    once(lines(controlDescriptor), "line").then(([line]) => (JSON.parse(line) as { port: number }).port),
+    portOnceListening(lines(controlDescriptor)),
     once(child, "close").then(() => undefined),
   ]);
   if (port === undefined) throw startFailure(complaint, options.port);
   return { child, port };
+}
+
+function portOnceListening(control: ReturnType<typeof createInterface>): Promise<number | undefined> {
+  const ports = new Map<string, number>();
+  return new Promise((resolve) => {
+    control.on("line", (line) => {
+      const { socket, port } = JSON.parse(line) as { socket: string; port: number };
+      ports.set(socket, port);
+      if (ports.has(workerdNames.socket) && ports.has(workerdNames.secondSocket))
+        resolve(ports.get(workerdNames.socket));
+    });
+  });
 }
 
 function startFailure(complaint: string, port: number): RoostError {

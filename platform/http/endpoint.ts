@@ -1,10 +1,11 @@
 import type { z } from "zod";
 import type { RoostError } from "../../contracts/errors.ts";
 import type { Route, RouteParams } from "../../contracts/route.ts";
+import type { Scope } from "../../contracts/trust.ts";
 import type { Platform } from "../index.ts";
 
 export type Caller =
-  { kind: "owner"; through: "token" | "cookie" } | { kind: "key"; id: string; scopes: string[] } | { kind: "guest" };
+  { kind: "owner"; through: "token" | "cookie" } | { kind: "key"; id: string; scopes: Scope[] } | { kind: "guest" };
 
 /** Whether the caller may use models that are not open to all, which may cost money. */
 export function mayUseProviders(caller: Caller): boolean {

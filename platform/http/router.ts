@@ -6,8 +6,11 @@ import { createPlatform, type Env, type Platform } from "../index.ts";
 import { readJson } from "./body.ts";
 import type { Call, Caller, Endpoint, ErrorShape } from "./endpoint.ts";
 
-/** Decides who is calling, and throws if they may not. It sees every request, even one for no route. */
-export type Gate = (request: Request, access: Access, platform: Platform) => Promise<Caller>;
+/**
+ * Decides who is calling, and throws if they may not. It sees every request, even one for no route. What it sets in
+ * `answer` goes out with the answer or the failure.
+ */
+export type Gate = (request: Request, access: Access, platform: Platform, answer: Headers) => Promise<Caller>;
 
 interface Match {
   endpoint: Endpoint;
@@ -51,14 +54,17 @@ export function createHandler(features: Feature[], gate: Gate): ExportedHandler<
       const { pathname } = new URL(request.url);
       const found = await match(request.method === "HEAD" ? "GET" : request.method, pathname);
       const platform = createPlatform(env, features);
+      const fromGate = new Headers();
       let response: Response;
       try {
-        const caller = await gate(request, found?.endpoint.route.access ?? "public", platform);
+        const caller = await gate(request, found?.endpoint.route.access ?? "public", platform, fromGate);
+        if (request.method === "OPTIONS") return new Response(null, { status: 204, headers: fromGate });
         if (!found) throw await noRoute(request.method, pathname);
         response = await run(found, { request, caller, platform, routes });
       } catch (thrown) {
         response = failure(await explain(thrown, platform), found?.endpoint.errorShape ?? roostErrorShape);
       }
+      for (const [name, value] of fromGate) response.headers.set(name, value);
       response.headers.set("x-content-type-options", "nosniff");
       if (!response.headers.has("cache-control")) response.headers.set("cache-control", "no-store");
       return response;

@@ -24,7 +24,11 @@ export async function buildWorker(): Promise<void> {
   });
 
   const config: Config = {
-    sockets: [{ name: workerdNames.socket, service: { name: "worker" }, http: {} }],
+    sockets: [workerdNames.socket, workerdNames.secondSocket].map((name) => ({
+      name,
+      service: { name: "worker" },
+      http: {},
+    })),
     services: [
       {
         name: "worker",

@@ -1,8 +1,7 @@
-import { once } from "node:events";
-import { request } from "node:http";
 import { beforeAll, expect, test } from "vitest";
 import { addProvider } from "../support/provider.ts";
 import { startRoost } from "../support/roost.ts";
+import { ask } from "./client.ts";
 
 let roost: Awaited<ReturnType<typeof startRoost>>;
 let routes = [];
@@ -14,18 +13,13 @@ beforeAll(async () => {
     Object.entries(methods).map(([method, { security }]) => ({
       method: method.toUpperCase(),
       path: path.replace(/{\w+}/g, "x"),
-      ownerOnly: security.length === 1,
+      ownerOnly: security.length > 0 && security.every((way) => Object.keys(way).length > 0),
     })),
   );
   expect(routes.length).toBeGreaterThan(30);
 });
 
-/** Unlike fetch, this lets a test set Host and the Sec-Fetch headers. */
-async function statusOf(method, path, headers, body) {
-  const [response] = await once(request(roost.url + path, { method, headers, agent: false }).end(body), "response");
-  response.destroy();
-  return response.statusCode;
-}
+const statusOf = async (...request) => (await ask(roost.url, ...request)).status;
 
 test.each(["other.example", "localhost.other.example", "127.0.0.1.other.example:1337"])(
   "the host %s gets 403 on every route and upgrade, even with the token",
@@ -68,7 +62,9 @@ test("without the token, only health, the UI and local models answer, under any 
     expect(await statusOf("GET", `${prefix}/models`, { authorization: "Bearer placeholder" })).toBe(200);
     expect(await statusOf("GET", `${prefix}/health`, {})).toBe(200);
   }
-  const stateful = routes.filter(({ path }) => /^\/(sessions|agents|providers|settings|shutdown)/.test(path));
+  const stateful = routes.filter(({ path }) =>
+    /^\/(sessions|agents|providers|keys|access|settings|shutdown)/.test(path),
+  );
   expect(stateful.every(({ ownerOnly }) => ownerOnly)).toBe(true);
 });
 

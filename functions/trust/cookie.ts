@@ -1,0 +1,17 @@
+import { parse as parseCookies, serialize } from "cookie";
+import type { Platform } from "../../platform/index.ts";
+
+/** Cookies ignore ports, so the name tells apart two homes that are served side by side. */
+async function cookieName({ host }: Platform): Promise<string> {
+  return `roost_${(await host.system.identity({})).home_id.slice(0, 8)}`;
+}
+
+export async function readCookie({ headers }: Request, platform: Platform): Promise<string | undefined> {
+  const header = headers.get("cookie");
+  return header ? parseCookies(header)[await cookieName(platform)] : undefined;
+}
+
+export async function setCookie(platform: Platform, secret: string, expires: Date): Promise<Record<string, string>> {
+  const options = { httpOnly: true, sameSite: "strict", path: "/", expires } as const;
+  return { "set-cookie": serialize(await cookieName(platform), secret, options) };
+}
