@@ -10,7 +10,8 @@ export async function* streamFrom(
   readExtras?: ReadExtras,
 ): AsyncGenerator<ModelChunk> {
   const { stream } = await model.doStream({ ...options, includeRawChunks: !!readExtras, abortSignal: signal });
-  yield* toChunks(stream, readExtras);
+  // Cancelling a stream that the AI SDK has teed may never settle. The end of the exchange hangs up instead.
+  yield* toChunks(stream.values({ preventCancel: true }), readExtras);
 }
 
 /** For fields of a protocol that the AI SDK has no option for. */
