@@ -4,8 +4,8 @@
  */
 export function exit(purpose: string): typeof fetch {
   return (input, init) => {
-    const request = new Request(input, { ...init, redirect: "manual" });
-    console.log(`outbound ${request.method} ${new URL(request.url).origin} for ${purpose}`);
-    return fetch(request);
+    const { url, method } = input instanceof Request ? input : { url: input, method: "GET" };
+    console.log(`outbound ${init?.method ?? method} ${new URL(url).origin} for ${purpose}`);
+    return fetch(input, { ...init, redirect: "manual" });
   };
 }
