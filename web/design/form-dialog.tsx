@@ -9,24 +9,27 @@ interface FormDialogProps {
   description: string;
   /** One line of text to ask for. Without it the dialog only asks for confirmation. */
   field?: { label: string; value: string; placeholder?: string; required?: boolean; maxLength: number };
+  /** Named fields, for a dialog that asks for more than one line. */
+  children?: ReactNode;
   confirm: string;
   destructive?: boolean;
-  onSubmit(value: string): Promise<unknown>;
+  onSubmit(value: string, form: FormData): Promise<unknown>;
   onClose(): void;
 }
 
 /** Asks one thing, and stays open with the server's reason if it is refused. */
 export function FormDialog(props: FormDialogProps): ReactNode {
-  const { title, description, field, confirm, destructive, onSubmit, onClose } = props;
+  const { title, description, field, children, confirm, destructive, onSubmit, onClose } = props;
   const [value, setValue] = useState(field?.value ?? "");
   const [opener] = useState(findOpener);
   const action = useAction();
 
-  async function submit(event: SubmitEvent): Promise<void> {
+  async function submit(event: SubmitEvent<HTMLFormElement>): Promise<void> {
     event.preventDefault();
     // React passes events up through portals, to any form that opened this one.
     event.stopPropagation();
-    if (await action.run(() => onSubmit(value.trim()))) onClose();
+    const form = new FormData(event.currentTarget);
+    if (await action.run(() => onSubmit(value.trim(), form))) onClose();
   }
 
   return (
@@ -49,6 +52,7 @@ export function FormDialog(props: FormDialogProps): ReactNode {
                 onChange={(event) => setValue(event.target.value)}
               />
             )}
+            {children}
             <Failure error={action.error} />
             <div className="dialog-actions">
               <Button onClick={onClose}>Cancel</Button>

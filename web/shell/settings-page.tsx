@@ -1,0 +1,40 @@
+import type { ReactNode } from "react";
+import { Page } from "./page.tsx";
+import "./settings-page.css";
+
+interface Headed {
+  title: string;
+  intro?: ReactNode;
+  children: ReactNode;
+}
+
+export function SettingsPage({ title, intro, children }: Headed): ReactNode {
+  return (
+    <Page title={title} hideTitle>
+      <div className="page-scroll">
+        <div className="column settings-page">
+          <div className="stack">
+            <h2 className="display">{title}</h2>
+            <p className="muted">{intro}</p>
+          </div>
+          {children}
+        </div>
+      </div>
+    </Page>
+  );
+}
+
+export function Section({ title, intro, action, children }: Headed & { action?: ReactNode }): ReactNode {
+  return (
+    <section className="stack" aria-label={title}>
+      <div className="row">
+        <div className="grow">
+          <h3>{title}</h3>
+          {intro && <small>{intro}</small>}
+        </div>
+        {action}
+      </div>
+      {children}
+    </section>
+  );
+}
