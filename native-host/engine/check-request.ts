@@ -2,6 +2,10 @@ import { RoostError } from "../../contracts/errors.ts";
 import type { LocalModel } from "../../contracts/local-models.ts";
 import type { ModelRequest } from "../../contracts/model-port.ts";
 
+import { toolName } from "./tool-calls/syntax.ts";
+
+const wholeName = new RegExp(`^${toolName}$`, "u");
+const mostTools = 1000;
 const mostAlternatives = 20;
 
 /** Refuses by name what the engine cannot honour, before any model is loaded for it. */
@@ -48,10 +52,19 @@ function checkMessages({ model, messages, prefill, response_format }: ModelReque
     refuse("prefill", "An answer that is held to a format cannot be begun. Leave one of the two out.");
 }
 
-function checkTools({ tools = [], tool_choice, response_format }: ModelRequest): void {
-  if (response_format) refuse("response_format", "A local model cannot be held to a format.");
-  if (tool_choice === "required" || typeof tool_choice === "object")
-    refuse("tool_choice", `A local model cannot be forced to call one of ${tools.length} tools.`);
+function checkTools({ tools = [], tool_choice }: ModelRequest): void {
+  if (tools.length > mostTools) refuse("tools", `Send ${mostTools} tools at most.`);
+  const names = new Set<string>();
+  for (const [index, { name }] of tools.entries()) {
+    const param = `tools[${index}].name`;
+    if (!wholeName.test(name)) refuse(param, "Use 1 to 128 letters, digits and the signs _ - . : / @.");
+    if (names.has(name)) refuse(param, `An earlier tool is also called ${name}. Give each its own name.`);
+    names.add(name);
+  }
+  if (tool_choice === "required" && names.size === 0) refuse("tool_choice", "There is no tool to call. Send `tools`.");
+  if (typeof tool_choice === "object" && !names.has(tool_choice.name)) {
+    refuse("tool_choice", `There is no tool called ${tool_choice.name}. Name one of \`tools\`.`);
+  }
 }
 
 export function refuse(param: string, message: string): never {

@@ -5,12 +5,14 @@ import { TokenReader } from "./answer/token-reader.ts";
 import type { Batcher } from "./decoding/batcher.ts";
 import { Generation } from "./decoding/generation.ts";
 import { Sampler } from "./decoding/sampler.ts";
+import type { Constraints } from "./grammar/constraints.ts";
 import { buildPrompt, type Language, offeredTools } from "./prompt/build-prompt.ts";
 import { fitPrompt } from "./prompt/fit-prompt.ts";
 import { reasoningBudget } from "./prompt/reasoning-controls.ts";
 import { checkTokenIds } from "./prompt/token-ids.ts";
+import { CallParser } from "./tool-calls/call-parser.ts";
 
-type LoadedModel = Language & { batcher: Batcher; window: number };
+type LoadedModel = Language & { batcher: Batcher; constraints: Constraints; window: number };
 
 /** One request from end to end: messages to tokens, tokens through the batch, and tokens back to chunks. */
 export async function generate(
@@ -20,17 +22,21 @@ export async function generate(
   signal: AbortSignal,
 ): Promise<void> {
   signal.throwIfAborted();
-  const { model, template, vocabulary, batcher, window } = loaded;
+  const { model, template, vocabulary, batcher, constraints, window } = loaded;
   checkTokenIds(model, Object.keys(request.logit_bias ?? {}), "logit_bias");
   const built = buildPrompt(request, loaded);
   const prompt = fitPrompt(built, request.model, window);
-  const warnings = [...built.warnings];
+  const constraint = constraints.for(request, built.opening);
+  const warnings = [...built.warnings, ...(constraint?.warnings ?? [])];
+  const inJson = request.response_format !== undefined;
+  if (inJson && request.stop?.length) warnings.push("stop: It is not applied to a JSON answer, which it could break.");
   if (request.fast) warnings.push("fast: A local model has one speed.");
   emit({ type: "start", warnings, input_tokens: prompt.length });
 
   const tags = template.reasoningTags ?? thinkTags;
+  const parser = new CallParser(template.syntax, offeredTools(request), inJson);
   const reader = new AnswerReader(
-    { tags, opening: built.opening, request: { ...request, tools: offeredTools(request) }, syntax: template.syntax },
+    { tags, opening: built.opening, parser, stop: inJson ? [] : (request.stop ?? []) },
     emit,
   );
   const tokens = new TokenReader(reader, vocabulary, { tokens: reasoningBudget(request), ending: tags.ending });
@@ -39,7 +45,7 @@ export async function generate(
     prompt,
     limit,
     signal,
-    createSampler: (sequence) => new Sampler(sequence, request, limit),
+    createSampler: (sequence) => new Sampler(sequence, request, limit, constraint?.grammar),
     onToken(sampled) {
       tokens.read(sampled);
       return reader.stopped ? "stop" : "continue";
@@ -47,9 +53,11 @@ export async function generate(
     forced: () => tokens.forced(),
   });
   const { reason, cachedTokens, outputTokens, timings } = await batcher.run(generation);
+  const ending = reader.finish(reason);
+  if (ending.reason !== "length") constraint?.check(reader.written);
   emit({
     type: "finish",
-    ...reader.finish(reason),
+    ...ending,
     usage: {
       input_tokens: prompt.length,
       cached_tokens: cachedTokens,

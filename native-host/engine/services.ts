@@ -5,6 +5,7 @@ import { Batcher } from "./decoding/batcher.ts";
 import { Gate } from "./decoding/gate.ts";
 import { Embedder } from "./embedding/embedder.ts";
 import { generate } from "./generate.ts";
+import { Constraints } from "./grammar/constraints.ts";
 import { createContext } from "./loading/context.ts";
 import { buildPrompt, type Language } from "./prompt/build-prompt.ts";
 import { ChatTemplate } from "./prompt/chat-template.ts";
@@ -32,7 +33,9 @@ export const services: Record<Role, (model: LlamaModel, settings: EngineSettings
     // The library rounds a size up.
     const window = Math.min(context.contextSize, settings.contextSize ?? model.trainContextSize);
     const gate = new Gate();
-    const loaded = { ...languageOf(model), batcher: new Batcher(context, gate), window };
+    const language = languageOf(model);
+    const constraints = new Constraints(model.llama, language.template);
+    const loaded = { ...language, constraints, batcher: new Batcher(context, gate), window };
     const embedder = new Embedder(model, { pools: false, window });
     return {
       placement: place(model, window, context.totalSequences),

@@ -52,6 +52,32 @@ const alternating =
   "{% for m in messages %}{% if m.role != ['user', 'assistant'][loop.index0 % 2] %}" +
   "{{ raise_exception('Roles must alternate') }}{% endif %}[{{ m.role }}]{{ m.content }}{% endfor %}";
 
+test("a template that takes one call a turn, and no user after a result, is given that", () => {
+  const source =
+    "{% for m in messages %}{% if m.role == 'user' and not loop.first and loop.previtem.role == 'tool' %}" +
+    "{{ raise_exception('No') }}{% endif %}[{{ m.role }}]{{ m.content }}{% if m.tool_calls %}" +
+    "<tool_call>{{ m.tool_calls[0].function | tojson }}{% endif %}{% endfor %}{{ tools | tojson if tools }}";
+  const ids = ["1", "2"];
+  const history: ModelMessage[] = [
+    user("Read"),
+    { role: "assistant", parts: ids.map((id) => ({ type: "tool_call", id, name: "read", arguments: `{"n":${id}}` })) },
+    ...ids.toReversed().map((id): ModelMessage => ({ role: "tool", call_id: id, parts: [{ type: "text", text: id }] })),
+    user("More"),
+  ];
+  const turn = (id: string) => `[assistant]<tool_call>{"name": "read", "arguments": {"n": ${id}}}[tool]${id}`;
+  expect(render(source, history, tools)).toContain(`${turn("1")}${turn("2")}\n\nMore`);
+});
+
+test("a template that restates schemas in its own notation still shows the whole schema", () => {
+  const source = withCalls("<tool_call>{{ c.function | tojson }}").replace(
+    "{{ tool.function | tojson }}",
+    "{{ tool.function.description }}{% for name, p in tool.function.parameters.properties | items %} {{ name }}: {{ p.type | upper }}{% endfor %}",
+  );
+  expect(render(source, roundTrip, tools)).toContain(`${JSON.stringify(parameters)} path: ANY`);
+  const plain = { name: "read", parameters: { type: "object", properties: { path: { type: "string" } } } };
+  expect(render(source, roundTrip, [plain])).toMatch(/^TOOL {2}path: STRING/);
+});
+
 test("system messages keep their place in a template that has no such role", () => {
   const system = (text: string): ModelMessage => ({ role: "system", text });
   const messages = [system("A"), user("B"), assistant("C"), system("D"), user("E")];

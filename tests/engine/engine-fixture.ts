@@ -13,7 +13,15 @@ export const assistant = (text: string): ModelMessage => ({ role: "assistant", p
 export async function collect(stream: AsyncIterable<ModelChunk>) {
   const chunks = await Array.fromAsync(stream);
   const text = chunks.map((chunk) => (chunk.type === "text" ? chunk.text : "")).join("");
-  return { chunks, text, ...(chunks.at(-1) as FinishChunk) };
+  const calls = chunks
+    .filter((chunk) => chunk.type === "tool_call_start")
+    .map(({ id, name }) => {
+      const deltas = chunks.map((chunk) =>
+        chunk.type === "tool_call_delta" && chunk.id === id ? chunk.arguments : "",
+      );
+      return { id, name, arguments: deltas.join("") };
+    });
+  return { chunks, text, calls, ...(chunks.at(-1) as FinishChunk) };
 }
 
 export function isAlive(pid: number) {

@@ -5,7 +5,7 @@ import type { ModelRequest } from "../../contracts/model-port.ts";
 import { childEnvironment } from "../../native-host/engine/settings.ts";
 import { temporaryFolder } from "../support/folders.ts";
 import { testModelFile } from "../support/test-model.ts";
-import { collect, isAlive, startEngine } from "./engine-fixture.ts";
+import { collect, isAlive, startEngine, user } from "./engine-fixture.ts";
 import { tinyModelFile } from "./tiny-model.ts";
 
 const small = await testModelFile();
@@ -87,7 +87,10 @@ test("a damaged GGUF is named as such, even one that aborts the process, and oth
 });
 
 test.each<Partial<ModelRequest>>([
-  { response_format: {} },
+  { logprobs: 21 },
+  { prefill: true, messages: [user("a"), user("b")] },
+  { raw: { prompt: "a" } },
+  { messages: [{ role: "user", parts: [{ type: "file", url: "data:application/pdf;base64," }] }] },
   { tool_choice: "required" },
   { tool_choice: { name: "file_read" } },
   { repeat_penalty: 0 },

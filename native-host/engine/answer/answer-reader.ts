@@ -1,44 +1,32 @@
-import type { FinishChunk, ModelRequest, TokenLogprob } from "../../../contracts/model-port.ts";
-import type { CallSyntax } from "../tool-calls/syntax.ts";
+import { RoostError } from "../../../contracts/errors.ts";
+import type { FinishChunk, TokenLogprob } from "../../../contracts/model-port.ts";
+import type { CallParser, Parsed } from "../tool-calls/call-parser.ts";
 import { LogprobQueue } from "./logprob-queue.ts";
-import type { Piece, PieceParser } from "./piece.ts";
+import type { Piece } from "./piece.ts";
 import { type Opening, ReasoningSplitter } from "./reasoning.ts";
 import type { ReasoningTags } from "./reasoning-tags.ts";
 import { StopScanner } from "./stop-scanner.ts";
 
-type Setup = {
-  tags: ReasoningTags;
-  opening: Opening;
-  request: Pick<ModelRequest, "tools" | "stop" | "parallel_tool_calls">;
-  syntax: CallSyntax;
-};
+type Setup = { tags: ReasoningTags; opening: Opening; parser: CallParser; stop: string[] };
 
-const textOnly: PieceParser = { read: (text) => [{ type: "text", text }], end: () => [] };
+export type Written = { text: string; calls: { name: string; arguments: string }[] };
 
 /** Reads what a model writes as reasoning, text and tool calls. Stop sequences apply to the text alone. */
 export class AnswerReader {
-  /** The control tokens that this reader needs to see. */
-  readonly markers: string[];
+  readonly written: Written = { text: "", calls: [] };
+  readonly #tags: ReasoningTags;
   readonly #splitter: ReasoningSplitter;
-  readonly #parser: PieceParser;
+  readonly #parser: CallParser;
   readonly #stops: StopScanner;
-  readonly #mostCalls: number;
   readonly #emit: (piece: Piece) => void;
   readonly #logprobs = new LogprobQueue();
-  #calls = 0;
 
-  constructor({ tags, opening, request, syntax }: Setup, emit: (piece: Piece) => void) {
-    const names = request.tools?.map((tool) => tool.name) ?? [];
-    this.markers = [tags.open, tags.close, ...syntax.markers];
+  constructor({ tags, opening, parser, stop }: Setup, emit: (piece: Piece) => void) {
+    this.#tags = tags;
     this.#splitter = new ReasoningSplitter(tags, opening);
-    this.#parser = names.length > 0 ? syntax.parser(names) : textOnly;
-    this.#stops = new StopScanner(request.stop ?? []);
-    this.#mostCalls = request.parallel_tool_calls === false ? 1 : Number.POSITIVE_INFINITY;
+    this.#parser = parser;
+    this.#stops = new StopScanner(stop);
     this.#emit = emit;
-  }
-
-  needs(control: string): boolean {
-    return this.markers.some((marker) => marker.includes(control));
   }
 
   get reasoning(): boolean {
@@ -51,7 +39,13 @@ export class AnswerReader {
 
   /** Nothing more that the model writes would be passed on. */
   get stopped(): boolean {
-    return this.#stops.found !== undefined || this.#calls > this.#mostCalls;
+    return this.#stops.found !== undefined;
+  }
+
+  /** Whether a control token means something here. */
+  needs(control: string): boolean {
+    const { open, close } = this.#tags;
+    return (open + close).includes(control) || (!this.reasoning && this.#parser.needs(control));
   }
 
   read(text: string, logprob?: TokenLogprob): void {
@@ -63,28 +57,39 @@ export class AnswerReader {
   finish(ending: "stop" | "length"): Pick<FinishChunk, "reason" | "stop_sequence"> {
     this.#route(this.#splitter.end());
     for (const piece of this.#parser.end()) this.#pass(piece);
-    this.#write("text", this.#stops.release());
-    if (ending === "length" && !this.stopped) return { reason: "length" };
-    return this.#calls > 0 ? { reason: "tool_calls" } : { reason: "stop", stop_sequence: this.#stops.found?.stop };
+    this.#writeText(this.#stops.release());
+    if (this.stopped) return { reason: "stop", stop_sequence: this.#stops.found?.stop };
+    if (ending === "length") {
+      const logprobs = this.reasoning || this.#parser.inCall ? [] : this.#logprobs.unfinished();
+      if (logprobs.length > 0) this.#emit({ type: "text", text: "", logprobs });
+      return { reason: "length" };
+    }
+    if (this.#parser.inCall) throw new RoostError("engine_failed", "The model ended inside a tool call. Try again.");
+    return { reason: this.written.calls.length > 0 ? "tool_calls" : "stop" };
   }
 
   #route({ reasoning, answer }: { reasoning: string; answer: string }): void {
-    this.#write("reasoning", reasoning);
+    if (reasoning) this.#emit({ type: "reasoning", text: reasoning });
     this.#logprobs.answered(answer.length);
     for (const piece of this.#parser.read(answer)) this.#pass(piece);
   }
 
-  #pass(piece: Piece): void {
-    if (piece.type === "tool_call_start" && !this.stopped) {
-      this.#write("text", this.#stops.release());
-      this.#calls++;
-    }
+  #pass(piece: Parsed): void {
     if (this.stopped) return;
-    if (piece.type === "text") this.#write("text", this.#stops.read(piece.text));
-    else this.#emit(piece);
+    this.#writeText(piece.type === "text" ? this.#stops.read(piece.text) : this.#stops.release());
+    if (piece.type === "frame") this.#logprobs.take(piece.text.length);
+    else if (piece.type !== "text") this.#writeCall(piece);
   }
 
-  #write(type: "text" | "reasoning", text: string): void {
-    if (text) this.#emit(type === "text" ? { type, text, ...this.#logprobs.take(text.length) } : { type, text });
+  #writeCall(piece: Extract<Piece, { id: string }>): void {
+    const call = this.written.calls.at(-1);
+    if (piece.type === "tool_call_start") this.written.calls.push({ name: piece.name, arguments: "" });
+    else if (call) call.arguments += piece.arguments;
+    this.#emit(piece);
+  }
+
+  #writeText(text: string): void {
+    this.written.text += text;
+    if (text) this.#emit({ type: "text", text, ...this.#logprobs.take(text.length) });
   }
 }

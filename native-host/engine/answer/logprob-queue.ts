@@ -18,6 +18,11 @@ export class LogprobQueue {
     this.#answered += length;
   }
 
+  /** The tokens at the very end that began a character and did not complete it. */
+  unfinished(): TokenLogprob[] {
+    return this.#waiting.filter(({ start }) => start === this.#written).map(({ logprob }) => logprob);
+  }
+
   /** The tokens that begin the answer's next `length` characters. */
   take(length: number): { logprobs?: TokenLogprob[] } {
     const from = this.#written - this.#answered + this.#passed;

@@ -1,14 +1,14 @@
 import type { ReasoningTags } from "./reasoning-tags.ts";
 import { StopScanner } from "./stop-scanner.ts";
 
-/** Where the prompt leaves off: before any reasoning, in a block that it opened, or in the answer itself. */
-export type Opening = "undecided" | "reasoning" | "answer";
+/** Where the prompt leaves off: before any reasoning, in a block that it opened, after one, or in the answer's text. */
+export type Opening = "undecided" | "reasoning" | "answer" | "text";
 
 type Split = { reasoning: string; answer: string };
 
 /** Separates a leading block of reasoning from the answer. A tag later in the answer is only text. */
 export class ReasoningSplitter {
-  #state: Opening | "before_answer";
+  #state: "undecided" | "reasoning" | "before_answer" | "answer";
   readonly #openTag: string;
   readonly #end: StopScanner;
   #held = "";
@@ -17,7 +17,7 @@ export class ReasoningSplitter {
   constructor({ open, close }: ReasoningTags, opening: Opening) {
     this.#openTag = open;
     this.#end = new StopScanner([close]);
-    this.#state = opening;
+    this.#state = opening === "text" ? "answer" : opening;
   }
 
   /** The model is reasoning, and has not begun the closing tag. */

@@ -1,5 +1,5 @@
 import type { LlamaModel, Token } from "node-llama-cpp";
-import type { AnswerPart, ModelRequest, ToolSpec } from "../../../contracts/model-port.ts";
+import type { AnswerPart, ModelMessage, ModelRequest, ToolSpec } from "../../../contracts/model-port.ts";
 import type { Opening } from "../answer/reasoning.ts";
 import { thinkTags } from "../answer/reasoning-tags.ts";
 import { refuse } from "../check-request.ts";
@@ -35,7 +35,7 @@ function chatPrompt(request: ModelRequest, { template, vocabulary }: Language): 
   const begun: AnswerPart[] = prefill && last?.role === "assistant" ? last.parts : [];
   const quote = (text: string): string => vocabulary.quote(text);
   const variables = { ...reasoningVariables(request), ...(mapStrings(template_options, quote) as object) };
-  let text = template.render(prefill ? messages.slice(0, -1) : messages, offeredTools(request), variables);
+  let text = template.render(prefill ? messages.slice(0, -1) : showFormat(request), offeredTools(request), variables);
 
   const tags = template.reasoningTags ?? thinkTags;
   let opening: Opening = text.trimEnd().endsWith(tags.open) ? "reasoning" : "undecided";
@@ -51,8 +51,8 @@ function chatPrompt(request: ModelRequest, { template, vocabulary }: Language): 
     opening = "answer";
   }
   if (answer) {
-    text += quote(answer);
-    opening = "answer";
+    text += (template.syntax.frames?.openers[0] ?? "") + quote(answer);
+    opening = "text";
   }
 
   const warnings = [...template.warnings];
@@ -60,6 +60,15 @@ function chatPrompt(request: ModelRequest, { template, vocabulary }: Language): 
     warnings.push(`reasoning: ${request.model} does not reason, and answers at once.`);
   }
   return { length: text.length, encode: (length) => vocabulary.encode(text.slice(0, length)), opening, warnings };
+}
+
+/** The grammar cannot tell the model what a field is for. At the end, the schema leaves the cached prefix alone. */
+function showFormat({ messages, response_format }: ModelRequest): ModelMessage[] {
+  if (!response_format?.schema) return messages;
+  const text = `Answer in JSON that fits this schema: ${JSON.stringify(response_format.schema)}`;
+  const last = messages.at(-1);
+  if (last?.role !== "user") return [...messages, { role: "user", parts: [{ type: "text", text }] }];
+  return messages.with(-1, { ...last, parts: [...last.parts, { type: "text", text: `\n${text}` }] });
 }
 
 function rawPrompt(request: ModelRequest, raw: NonNullable<ModelRequest["raw"]>, language: Language): Prompt {
@@ -84,7 +93,7 @@ function rawPrompt(request: ModelRequest, raw: NonNullable<ModelRequest["raw"]>,
       const tokens = encode(length);
       return tokens.length > 0 ? tokens : [start ?? refuse("prompt", "This model cannot continue an empty prompt.")];
     },
-    opening: "answer",
+    opening: "text",
     warnings,
   };
 }

@@ -2,9 +2,11 @@ import { Template } from "@huggingface/jinja";
 import { RoostError, toRoostError } from "../../../contracts/errors.ts";
 import type { ModelMessage, ToolSpec } from "../../../contracts/model-port.ts";
 import { type ReasoningTags, reasoningTagsOf } from "../answer/reasoning-tags.ts";
+import { CallParser } from "../tool-calls/call-parser.ts";
+import { hermes, syntaxes } from "../tool-calls/families.ts";
 import { spellOutTools } from "../tool-calls/generic-tools.ts";
-import { hermes } from "../tool-calls/hermes.ts";
 import type { CallSyntax } from "../tool-calls/syntax.ts";
+import { fitCalls, joinUserToResults, oneCallPerTurn, outlineTool } from "./adapt-tools.ts";
 import { type Conversation, mergeRuns, type TemplateMessage, toConversation } from "./conversation.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
@@ -12,7 +14,28 @@ const chatMl =
   "{% for message in messages %}{{ '<|im_start|>' + message.role + '\n' + message.content + '<|im_end|>\n' }}" +
   "{% endfor %}{{ '<|im_start|>assistant\n' }}";
 
-const syntaxes = [hermes];
+const probeTool: ToolSpec = {
+  name: "probe",
+  description: "probe-tool",
+  parameters: { type: "object", properties: { city: { type: "string", description: "Where" } } },
+};
+const probeSchema = {
+  type: "object",
+  properties: {
+    city: { anyOf: [{ $ref: "#/$defs/city" }, { const: "probe-option" }] },
+    day: { type: ["string", "null"] },
+  },
+  $defs: { city: { type: "string", pattern: "probe-pattern" } },
+};
+
+const refusal = (error: unknown): RoostError =>
+  new RoostError(
+    "invalid_request",
+    `messages: The model's chat template refused them: ${toRoostError(error).message}`,
+    {
+      param: "messages",
+    },
+  );
 
 type Variables = Record<string, unknown>;
 type SpecialText = Pick<Vocabulary, "bos" | "eos" | "quote">;
@@ -24,13 +47,20 @@ export class ChatTemplate {
   readonly warnings: string[] = [];
   readonly #template: Template;
   readonly #special: SpecialText;
-  readonly #takes: { tools: boolean; firstSystem: boolean; laterSystem: boolean; runs: boolean };
+  /** Some templates go through the tools without asking whether there are any. */
+  readonly #wantsToolList: boolean = false;
+  readonly #takes: Record<
+    "tools" | "schemas" | "parallelCalls" | "userAfterResult" | "firstSystem" | "laterSystem" | "runs",
+    boolean
+  >;
 
   constructor(source: string | undefined, special: SpecialText) {
     this.#special = special;
     try {
       this.#template = new Template(source || chatMl);
-      this.#fill({ messages: [{ role: "user", content: "Hello" }], tools: [] });
+      const greeting: Conversation = { messages: [{ role: "user", content: "Hello" }], tools: [] };
+      this.#wantsToolList = this.#probe(greeting) === "";
+      this.#fill(greeting);
     } catch (error) {
       this.#template = new Template(chatMl);
       this.warnings.push(`The model's chat template does not run, so ChatML is used: ${toRoostError(error).message}`);
@@ -38,9 +68,14 @@ export class ChatTemplate {
     this.reasoningTags = reasoningTagsOf(source ?? "");
     const ownSyntax = syntaxes.find((syntax) => this.#writes(syntax));
     this.syntax = ownSyntax ?? hermes;
+    const withSchema = this.#probeCalls(["Oslo"], { ...probeTool, parameters: probeSchema });
     this.#takes = {
       tools: ownSyntax !== undefined,
-      firstSystem: this.#shows(["system", "user"]),
+      schemas: /probe-option/.test(withSchema) && /probe-pattern/.test(withSchema),
+      parallelCalls: this.#probeCalls(["Oslo", "Lima"]).includes("Lima"),
+      userAfterResult: this.#probeCalls(["Oslo"], probeTool, "probe-more").includes("probe-more"),
+      // Mistral Nemo shows the system text only while the user speaks last.
+      firstSystem: this.#shows(["system", "user", "assistant"], 1),
       laterSystem: this.#shows(["system", "user", "assistant", "system", "user"]),
       runs: this.#shows(["user", "user"]),
     };
@@ -48,34 +83,46 @@ export class ChatTemplate {
 
   render(history: ModelMessage[], tools: ToolSpec[], variables: Variables = {}): string {
     const given = toConversation(history, tools, (text) => this.#special.quote(text));
-    const conversation = this.#takes.tools ? given : spellOutTools(given);
+    const fill = ({ messages, tools }: Conversation): string =>
+      this.#fill({ messages: this.#adaptRoles(messages), tools }, variables);
     try {
-      return this.#fill({ ...conversation, messages: this.#adaptRoles(conversation.messages) }, variables);
+      if (this.#takes.tools) return fill(this.#adaptTools(given));
     } catch (error) {
-      throw new RoostError(
-        "invalid_request",
-        `messages: The model's chat template refused them: ${toRoostError(error).message}`,
-        { param: "messages" },
-      );
+      // Hermes's own templates fail on some schemas, and the spelled-out tools teach the same syntax.
+      if (this.syntax !== hermes) throw refusal(error);
     }
+    try {
+      return fill(spellOutTools(given));
+    } catch (error) {
+      throw refusal(error);
+    }
+  }
+
+  #adaptTools({ messages, tools }: Conversation): Conversation {
+    const { schemas, parallelCalls } = this.#takes;
+    return {
+      messages: (parallelCalls ? messages : oneCallPerTurn(messages)).map((message) => fitCalls(message, this.syntax)),
+      tools: schemas ? tools : tools.map(outlineTool),
+    };
   }
 
   /** A system message that the template would drop or refuse stays where it was, as the user's. */
   #adaptRoles(messages: TemplateMessage[]): TemplateMessage[] {
-    const { firstSystem, laterSystem, runs } = this.#takes;
+    const { firstSystem, laterSystem, runs, userAfterResult } = this.#takes;
     const adapted = (laterSystem ? messages : mergeRuns(messages)).map((message, index) =>
       message.role === "system" && !(index === 0 ? firstSystem : laterSystem)
         ? { ...message, role: "user" as const }
         : message,
     );
-    return runs ? adapted : mergeRuns(adapted);
+    const joined = userAfterResult ? adapted : joinUserToResults(adapted);
+    return runs ? joined : mergeRuns(joined);
   }
 
   #fill({ messages, tools }: Conversation, variables: Variables = {}): string {
     return this.#template.render({
       ...variables,
       messages,
-      ...(tools.length > 0 && { tools }),
+      ...((tools.length > 0 || this.#wantsToolList) && { tools }),
       add_generation_prompt: true,
       bos_token: this.#special.bos,
       eos_token: this.#special.eos,
@@ -90,31 +137,38 @@ export class ChatTemplate {
     }
   }
 
-  #shows(roles: TemplateMessage["role"][]): boolean {
+  #shows(roles: TemplateMessage["role"][], checked = roles.length): boolean {
     const messages = roles.map((role, index) => ({ role, content: `probe-${index}` }));
     const text = this.#probe({ messages, tools: [] });
-    return messages.every(({ content }) => text.includes(content));
+    return messages.slice(0, checked).every(({ content }) => text.includes(content));
+  }
+
+  /** A question, a call for each city, their results, and perhaps more from the user. */
+  #probeCalls(cities: string[], tool = probeTool, more?: string): string {
+    const said = (text: string) => [{ type: "text" as const, text }];
+    const calls = cities.map((city, index) => ({
+      type: "tool_call" as const,
+      id: `probe000${index}`,
+      name: tool.name,
+      arguments: JSON.stringify({ city }),
+    }));
+    const history: ModelMessage[] = [
+      { role: "user", parts: said("probe-question") },
+      { role: "assistant", parts: calls },
+      ...calls.map(({ id }) => ({ role: "tool" as const, call_id: id, parts: said("probe-result") })),
+      ...(more ? [{ role: "user" as const, parts: said(more) }] : []),
+    ];
+    return this.#probe(toConversation(history, [tool], String));
   }
 
   /** Whether the template shows a tool and its result, and writes a call that `syntax` reads back. */
   #writes(syntax: CallSyntax): boolean {
-    const id = "probecall";
-    const parameters = { type: "object", properties: { city: { type: "string", description: "Where" } } };
-    const history: ModelMessage[] = [
-      { role: "user", parts: [{ type: "text", text: "probe-question" }] },
-      { role: "assistant", parts: [{ type: "tool_call", id, name: "probe", arguments: '{"city": "Oslo"}' }] },
-      { role: "tool", call_id: id, parts: [{ type: "text", text: "probe-result" }] },
-    ];
-    const text = this.#probe(
-      toConversation(history, [{ name: "probe", description: "probe-tool", parameters }], String),
-    );
+    const text = this.#probeCalls(["Oslo"]);
     const turn = text.slice(text.indexOf("probe-question"));
-    return (
-      ["probe-tool", "probe-result", ...syntax.markers].every((expected) => text.includes(expected)) &&
-      syntax
-        .parser(["probe"])
-        .read(turn)
-        .some((piece) => piece.type === "tool_call_start")
-    );
+    if (!text.includes("probe-tool") || !turn.includes("probe-result") || !turn.includes(syntax.openings[0].trigger)) {
+      return false;
+    }
+    const written = new CallParser(syntax, [probeTool]).read(turn).find((piece) => piece.type === "tool_call_delta");
+    return written?.arguments.replace(/\s/g, "") === '{"city":"Oslo"}';
   }
 }

@@ -7,8 +7,10 @@ export type TemplateMessage = {
   role: ModelMessage["role"];
   content: string;
   reasoning_content?: string;
+  thinking?: string;
   tool_calls?: TemplateCall[];
   tool_call_id?: string;
+  name?: string;
 };
 export type Conversation = { messages: TemplateMessage[]; tools: TemplateTool[] };
 
@@ -18,8 +20,10 @@ export function toConversation(
   tools: ToolSpec[],
   quote: (text: string) => string,
 ): Conversation {
+  const calls = messages.flatMap((message) => (message.role === "assistant" ? message.parts : []));
+  const toolNames = new Map(calls.filter((part) => part.type === "tool_call").map(({ id, name }) => [id, name]));
   const conversation: Conversation = {
-    messages: messages.map(toTemplateMessage),
+    messages: messages.map((message) => toTemplateMessage(message, toolNames)),
     tools: tools.map(({ name, description = "", parameters }) => ({
       type: "function",
       function: { name, description, parameters },
@@ -40,11 +44,12 @@ export function mergeRuns(messages: TemplateMessage[]): TemplateMessage[] {
   return merged;
 }
 
-function toTemplateMessage(message: ModelMessage): TemplateMessage {
+function toTemplateMessage(message: ModelMessage, toolNames: Map<string, string>): TemplateMessage {
   if (message.role === "system") return { role: "system", content: message.text };
   if (message.role === "user") return { role: "user", content: textOf(message.parts, "text", "\n") };
   if (message.role === "tool") {
-    return { role: "tool", tool_call_id: message.call_id, content: textOf(message.parts, "text", "\n") };
+    const name = toolNames.get(message.call_id) ?? "";
+    return { role: "tool", tool_call_id: message.call_id, name, content: textOf(message.parts, "text", "\n") };
   }
   const reasoning = textOf(message.parts, "reasoning", "");
   const calls = message.parts
@@ -56,11 +61,14 @@ function toTemplateMessage(message: ModelMessage): TemplateMessage {
         function: { name, arguments: parseArguments(text) },
       }),
     );
+  const content = textOf(message.parts, "text", "");
   // Templates test whether these keys are there, not whether they are empty.
   return {
     role: "assistant",
-    content: textOf(message.parts, "text", ""),
+    content,
     ...(reasoning && { reasoning_content: reasoning }),
+    // gpt-oss reads this one, and refuses it beside both text and a call.
+    ...(reasoning && !(content && calls.length > 0) && { thinking: reasoning }),
     ...(calls.length > 0 && { tool_calls: calls }),
   };
 }
