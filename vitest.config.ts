@@ -4,6 +4,9 @@ import { defineConfig } from "vitest/config";
 // Otherwise Miniflare asks Cloudflare where this machine is.
 process.env.CLOUDFLARE_CF_FETCH_ENABLED = "false";
 
+// No test may see, or answer from, the models that the developer keeps in other programs.
+process.env.ROOST_FIND_MODELS = "0";
+
 const timeouts = { testTimeout: 120_000, hookTimeout: 120_000 };
 const waiting = "tests/**/*.waiting.test.ts";
 const objects = "tests/objects/*.test.ts";

@@ -12,7 +12,7 @@ export type Roost = Server & { pid: number; gguf: string; quantization: string }
 /** Starts a Roost in a new home that holds only the model pulled from `source`. */
 export async function startRoost(source: string, folder: string): Promise<Roost> {
   const home = join(folder, "roost");
-  const env = { ...process.env, ROOST_HOME: home, ROOST_MODELS_DIR: join(home, "models") };
+  const env = { ...process.env, ROOST_HOME: home, ROOST_FIND_MODELS: "0", ROOST_MODELS_DIR: join(home, "models") };
   const roost = packageFile("bin", "roost.js");
   const pull = spawnSync(process.execPath, [roost, "pull", source], { env, stdio: ["ignore", 2, 2] });
   if (pull.status !== 0) throw new Error(`Could not pull ${source}. Name another: npm run bench -- --model SOURCE`);

@@ -1,7 +1,10 @@
 import type { Command } from "commander";
+import { parseInput } from "../../contracts/errors.ts";
 import type { ModelsCapability } from "../../contracts/host/models.ts";
+import { hubSearch, repositoryName } from "../../contracts/local-models.ts";
 import { type Output, print } from "../output.ts";
 import { modelDetails, modelTable, readyNotice } from "./describe.ts";
+import { foundReport, searchTable, variantTable } from "./discover.ts";
 import { pullWithProgress } from "./pull.ts";
 
 export { reportFirstRun } from "./first-run.ts";
@@ -41,6 +44,35 @@ export function addModelCommands(program: Command, withModels: WithModels): void
     .action(async (id: string, output: Output) => {
       const model = await withModels((models) => models.find({ id }));
       print(output, model, modelDetails(model));
+    });
+
+  program
+    .command("search")
+    .description("search Hugging Face for GGUF models, or list a repository's sizes")
+    .argument("<words...>", "words in a model's name, or org/repo")
+    .option("--limit <number>", "the most results to show", "20")
+    .option("--json", "print JSON")
+    .addHelpText("after", "\nExamples:\n  roost search qwen3 8b\n  roost search Qwen/Qwen3-8B-GGUF")
+    .action(async (words: string[], options: Output & { limit: string }) => {
+      const query = words.join(" ");
+      const named = repositoryName.safeParse({ repository: query });
+      if (named.success) {
+        const listing = await withModels((models) => models.variants(named.data));
+        return print(options, listing, variantTable(listing));
+      }
+      const search = parseInput(hubSearch, { query, limit: options.limit });
+      const data = await withModels((models) => models.search(search));
+      print(options, { data }, searchTable(data));
+    });
+
+  program
+    .command("found")
+    .description("show the models found in the Hugging Face, Ollama and LM Studio folders, and why any was skipped")
+    .option("--json", "print JSON")
+    .addHelpText("after", "\nThey are used in place. ROOST_FIND_MODELS=0 turns that off.")
+    .action(async (output: Output) => {
+      const found = await withModels((models) => models.found({}));
+      print(output, found, foundReport(found));
     });
 
   program

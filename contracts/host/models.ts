@@ -1,5 +1,15 @@
 import { z } from "zod";
-import { download, localModel, modelSetup, pullRequest } from "../local-models.ts";
+import {
+  download,
+  foundModels,
+  hubModel,
+  hubRepository,
+  hubSearch,
+  localModel,
+  modelSetup,
+  pullRequest,
+  repositoryName,
+} from "../local-models.ts";
 import type { Capability } from "./method.ts";
 
 const byId = z.object({ id: z.string() });
@@ -10,6 +20,9 @@ export const modelMethods = {
   find: { input: byId.partial(), output: localModel },
   remove: { input: byId, output: z.null() },
   setup: { input: z.object({}), output: modelSetup },
+  found: { input: z.object({}), output: foundModels },
+  search: { input: hubSearch.extend({ limit: z.int() }), output: z.array(hubModel) },
+  variants: { input: repositoryName, output: hubRepository },
   pull: { input: pullRequest, output: download },
   followDownload: { input: byId, chunk: download },
   cancelDownload: { input: byId, output: z.null() },

@@ -1,4 +1,4 @@
-import { localModelRoutes as routes } from "../../contracts/local-models.ts";
+import { type LocalModel, localModelRoutes as routes, withTag } from "../../contracts/local-models.ts";
 import { defineFeature } from "../../platform/feature.ts";
 import { handle, ok } from "../../platform/http/endpoint.ts";
 import { eventStream, type ServerEvent } from "../../platform/http/streams.ts";
@@ -17,6 +17,11 @@ export const localModels = defineFeature({
   routes: [
     handle(routes.list, async ({ platform }) => ({ data: await platform.host.models.list({}) })),
     handle(routes.setup, ({ platform }) => platform.host.models.setup({})),
+    handle(routes.found, ({ platform }) => platform.host.models.found({})),
+    handle(routes.search, async ({ platform, query, signal }) => ({
+      data: await platform.host.models.search(query, signal),
+    })),
+    handle(routes.variants, ({ platform, query, signal }) => platform.host.models.variants(query, signal)),
     handle(routes.pull, ({ platform, body }) => platform.host.models.pull(body)),
     handle(routes.followDownload, async ({ platform, params, signal }) =>
       eventStream(asEvents(platform.host.models.followDownload(params, signal))),
@@ -45,7 +50,9 @@ export const localModels = defineFeature({
         advice,
       })),
     async find(id) {
-      if (id?.includes("/")) return undefined;
+      // A slash means provider/model, unless Ollama knew a local model by that name.
+      const known = ({ aliases }: LocalModel): boolean | undefined => aliases?.includes(withTag(id ?? ""));
+      if (id?.includes("/") && !(await host.models.list({})).some(known)) return undefined;
       const { generate, countTokens, embed } = host.engine;
       return { id: (await host.models.find({ id })).id, local: true, open: true, generate, countTokens, embed };
     },

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
 import type { Logger } from "pino";
-import { RoostError, toRoostError } from "../../contracts/errors.ts";
+import { type ErrorDetail, RoostError, toRoostError } from "../../contracts/errors.ts";
 import { type Download, hasEnded } from "../../contracts/local-models.ts";
 import { runJob } from "./job.ts";
 import { parseSource } from "./source.ts";
@@ -13,6 +13,8 @@ type Options = { folder: string; env: NodeJS.ProcessEnv; log: Logger };
 
 /** The pulls of this process. They go on whether or not anyone follows them. */
 export class Downloads {
+  /** The sources whose last pull was refused, in lower case. */
+  readonly refused = new Set<string>();
   readonly #options: Options;
   readonly #tracked = new Map<string, Tracked>();
   readonly #changes = new EventEmitter().setMaxListeners(0);
@@ -71,6 +73,12 @@ export class Downloads {
     await ended;
   }
 
+  /** Cancels a download that runs, and forgets one that has ended. */
+  async dismiss(id: string): Promise<void> {
+    if (hasEnded(this.#get(id).download)) this.forget(id);
+    else await this.cancel(id);
+  }
+
   forget(id: string): void {
     this.#tracked.delete(id);
   }
@@ -97,7 +105,10 @@ export class Downloads {
     } catch (error) {
       update(signal.aborted ? { state: "cancelled" } : { state: "failed", error: toRoostError(error).toJSON() });
     }
-    log[tracked.download.error ? "warn" : "info"]({ download: tracked.download }, "A pull ended");
+    const { error } = tracked.download;
+    if (error && isAboutThisModel(error)) this.refused.add(tracked.key);
+    else this.refused.delete(tracked.key);
+    log[error ? "warn" : "info"]({ download: tracked.download }, "A pull ended");
   }
 
   #running(): Tracked[] {
@@ -109,4 +120,10 @@ export class Downloads {
     if (!tracked) throw new RoostError("not_found", `There is no download ${id}. Pull the model again to resume it.`);
     return tracked;
   }
+}
+
+/** Whether a smaller model may succeed. An outage or a rate limit is no reason to settle for one. */
+export function isAboutThisModel({ code, details }: ErrorDetail): boolean {
+  if (code === "model_not_found" || code === "model_invalid" || code === "disk_full") return true;
+  return [401, 403, 410, 451].includes(details?.provider_status ?? 0);
 }

@@ -1,13 +1,15 @@
-import { type ErrorDetail, toRoostError } from "../../contracts/errors.ts";
-import { type Download, formatBytes, type Recommendation } from "../../contracts/local-models.ts";
-import type { Downloads } from "./downloads.ts";
+import { toRoostError } from "../../contracts/errors.ts";
+import { type Download, formatBytes, type ModelSetup, type Recommendation } from "../../contracts/local-models.ts";
+import { type Downloads, isAboutThisModel } from "./downloads.ts";
 
-const waysToGetOne = "Run `roost pull` with a Hugging Face repository or a GGUF file, or add a remote provider.";
+const waysToGetOne =
+  "Run `roost pull` with a Hugging Face repository or a GGUF file, or add a remote provider with `roost providers add`.";
 
 /** Fetches the best model that this machine can run and the hub will give. */
 export class FirstRun {
-  /** What was chosen and skipped. */
+  /** What was chosen. */
   readonly notices: string[] = [];
+  readonly skipped: ModelSetup["skipped"] = [];
   /** Why no model is coming and what to do, which holds only for as long as there is none. */
   deadEnd = `There is no model yet. ${waysToGetOne}`;
   walking = false;
@@ -31,7 +33,8 @@ export class FirstRun {
           this.deadEnd = `Roost could not fetch a model. ${error.message} It tries again at its next start. Without a connection, run \`roost pull\` with the path of a GGUF file.`;
           return;
         }
-        this.notices.push(`Skipped ${candidate.name}: ${error.message}`);
+        this.notices.length = 0;
+        this.skipped.push({ name: candidate.name, reason: error.message });
       }
       this.deadEnd = `None of the recommended models could be fetched. ${waysToGetOne}`;
     } catch (error) {
@@ -72,10 +75,4 @@ export class FirstRun {
     }
     return latest;
   }
-}
-
-/** Whether a smaller model may succeed. An outage or a rate limit is no reason to settle for one. */
-function isAboutThisModel({ code, details }: ErrorDetail): boolean {
-  if (code === "model_not_found" || code === "model_invalid" || code === "disk_full") return true;
-  return [401, 403, 410, 451].includes(details?.provider_status ?? 0);
 }

@@ -1,13 +1,14 @@
 import { resolve } from "node:path";
 import type { Logger } from "pino";
-import { RoostError } from "../../contracts/errors.ts";
+import { RoostError, toRoostError } from "../../contracts/errors.ts";
 import type { ModelsCapability } from "../../contracts/host/models.ts";
-import type { Download, LocalModel } from "../../contracts/local-models.ts";
+import { type Download, damageNotice, type LocalModel, programNames } from "../../contracts/local-models.ts";
 import { Catalog, deleteEntry, type Entry, entryNamed } from "./catalog/index.ts";
 import { Downloads } from "./downloads.ts";
 import { FirstRun } from "./first-run.ts";
-import { runJob } from "./job.ts";
-import { adviceFor, bestFirst, recommend, usableMemory } from "./recommendations.ts";
+import { Finder } from "./found/index.ts";
+import { type Job, runJob } from "./job.ts";
+import { adviceFor, bestFirst, fitOf, recommend, usableMemory } from "./recommendations.ts";
 
 type Options = { folder: string; env: NodeJS.ProcessEnv; log: Logger; memory?: number };
 export type ModelLibrary = ModelsCapability & {
@@ -19,21 +20,36 @@ export function createModelLibrary({ env, log, memory = usableMemory(), ...optio
   const folder = resolve(options.folder);
   const closing = new AbortController();
   const catalog = new Catalog(folder, (parts) => runJob({ kind: "inspect", parts }, { env, signal: closing.signal }));
+  const finder = new Finder(folder, env, (parts) =>
+    // Another program's file must not be able to spoil the list, even by crashing its reader.
+    runJob({ kind: "inspect-found", parts }, { env, signal: closing.signal }).catch((error) => {
+      closing.signal.throwIfAborted();
+      return { reason: "unusable", problem: `Its header could not be read (${toRoostError(error).message})` };
+    }),
+  );
   const downloads = new Downloads({ folder, env, log });
   const firstRun = new FirstRun(downloads);
   let decided: Promise<void> = Promise.resolve();
 
-  function describe(entry: Entry): LocalModel {
-    const { id, parts, receipt, modified } = entry;
-    if ("problem" in entry) throw new RoostError("model_invalid", damageNotice(entry));
-    const advice = entry.facts.kind === "embedding" ? undefined : adviceFor(entry.facts.parameters, memory);
-    const path = parts[0] as string;
-    return { id, path, source: receipt?.source, ...entry.facts, advice, modified_at: modified.toISOString() };
+  async function allEntries(): Promise<Entry[]> {
+    const own = await catalog.entries();
+    return [...own, ...(await finder.entries(own))];
   }
 
-  const usable = (entries: Entry[]): LocalModel[] =>
-    bestFirst(entries.filter((entry) => "facts" in entry).map(describe), memory);
-  const list = async (): Promise<LocalModel[]> => usable(await catalog.entries());
+  function usable(entries: Entry[]): LocalModel[] {
+    const installed = bestFirst(entries.flatMap(describe), memory);
+    const circumstances = { memory, installed, refused: downloads.refused };
+    return installed.map((model) =>
+      model.kind === "embedding" ? model : { ...model, advice: adviceFor(model.parameters, circumstances) },
+    );
+  }
+
+  const list = async (): Promise<LocalModel[]> => usable(await allEntries());
+  /** A model that merely lies on this machine has more to prove than one that the owner got for Roost. */
+  const canBeDefault = ({ kind, found_in, size_bytes }: LocalModel): boolean =>
+    found_in ? kind === "chat" && fitOf(size_bytes, memory) !== "too_large" : kind !== "embedding";
+  const askHub = <Given extends Job>(job: Given, signal?: AbortSignal) =>
+    runJob(job, { env, signal: AbortSignal.any([closing.signal, signal ?? closing.signal]) });
 
   return {
     list,
@@ -42,18 +58,20 @@ export function createModelLibrary({ env, log, memory = usableMemory(), ...optio
       await decided;
       // Asked before the folder is read, so that a download which ends meanwhile is not missed by both.
       const coming = downloads.bringing(id);
-      const entries = await catalog.entries();
+      const entries = await allEntries();
       const named = id === undefined ? undefined : entryNamed(entries, id);
-      const model = id === undefined ? usable(entries).find(writesText) : named && describe(named);
+      if (named && "problem" in named) throw new RoostError("model_invalid", damageNotice(named));
+      const model = usable(entries).find(id === undefined ? canBeDefault : (listed) => listed.id === named?.id);
       if (model) return model;
       if (coming) throw stillDownloading(coming);
       throw id === undefined ? new RoostError("model_not_found", firstRun.deadEnd) : unknownModel(id, usable(entries));
     },
 
     async remove({ id }) {
-      const entries = await catalog.entries();
+      const entries = await allEntries();
       const entry = entryNamed(entries, id);
       if (!entry) throw unknownModel(id, usable(entries));
+      if (entry.found) throw notOurs(entry.id, entry.found);
       await deleteEntry(entry);
       log.info({ model: entry.id }, "Deleted a model");
       return null;
@@ -62,17 +80,26 @@ export function createModelLibrary({ env, log, memory = usableMemory(), ...optio
     async setup() {
       await decided;
       const wasFetching = firstRun.walking || downloads.bringing() !== undefined;
-      const entries = await catalog.entries();
+      const entries = await allEntries();
       const models = usable(entries);
-      const state = models.some(writesText) ? "ready" : wasFetching ? "fetching" : "needs_model";
-      const damaged = entries.filter((entry) => "problem" in entry).map(damageNotice);
+      const state = models.some(canBeDefault) ? "ready" : wasFetching ? "fetching" : "needs_model";
       return {
         first_run: state,
-        notices: [...damaged, ...firstRun.notices, ...(state === "needs_model" ? [firstRun.deadEnd] : [])],
+        notices: [...firstRun.notices, ...(state === "needs_model" ? [firstRun.deadEnd] : [])],
+        skipped: firstRun.skipped,
+        damaged: entries.filter((entry) => "problem" in entry).map(({ id, problem }) => ({ id, problem })),
         downloads: downloads.all(),
-        recommendations: recommend(models, memory),
+        recommendations: recommend(models, memory, downloads.refused),
       };
     },
+
+    async found() {
+      const report = await finder.report();
+      return { ...report, models: (await list()).filter(({ found_in }) => found_in) };
+    },
+
+    search: (search, signal) => askHub({ kind: "search", ...search }, signal),
+    variants: ({ repository }, signal) => askHub({ kind: "listing", repository, memory }, signal),
 
     async pull({ source }) {
       await decided;
@@ -84,14 +111,14 @@ export function createModelLibrary({ env, log, memory = usableMemory(), ...optio
     followDownload: ({ id }, signal) => downloads.follow(id, signal),
 
     async cancelDownload({ id }) {
-      await downloads.cancel(id);
+      await downloads.dismiss(id);
       return null;
     },
 
     firstRun({ download }) {
       decided = list().then(
         (models) => {
-          if (!download || models.some(writesText)) return;
+          if (!download || models.some(canBeDefault)) return;
           void firstRun.walk(recommend(models, memory).filter(({ fits }) => fits));
         },
         (error) => log.error({ err: error }, "The models folder could not be read"),
@@ -106,10 +133,23 @@ export function createModelLibrary({ env, log, memory = usableMemory(), ...optio
   };
 }
 
-const writesText = ({ kind }: LocalModel): boolean => kind !== "embedding";
+function describe(entry: Entry): LocalModel[] {
+  if ("problem" in entry) return [];
+  const { id, parts, receipt, found, facts, modified } = entry;
+  const origin = {
+    source: (receipt ?? found)?.source,
+    found_in: found?.program,
+    aliases: found?.aliases.length ? found.aliases : undefined,
+  };
+  return [{ id, path: parts[0] as string, ...origin, ...facts, modified_at: modified.toISOString() }];
+}
 
-function damageNotice({ id, problem }: { id: string; problem: string }): string {
-  return `${problem}. Pull it again, or delete it with \`roost rm ${id}\`.`;
+function notOurs(id: string, { program, aliases }: NonNullable<Entry["found"]>): RoostError {
+  const how = aliases[0] ? ` with \`ollama rm ${aliases[0]}\`` : "";
+  return new RoostError(
+    "invalid_request",
+    `${id} belongs to ${programNames[program]}, and Roost deletes no other program's files. Delete it there${how}.`,
+  );
 }
 
 function stillDownloading({ source, state, completed_bytes, total_bytes }: Download): RoostError {

@@ -1,12 +1,24 @@
 import { once } from "node:events";
 import { type ErrorDetail, RoostError } from "../../contracts/errors.ts";
+import type { HubModel, HubRepository } from "../../contracts/local-models.ts";
 import { packageFile } from "../installation.ts";
 import { spawnTethered } from "../processes/tether.ts";
 import type { Inspection } from "./catalog/inspections.ts";
 import type { Progress } from "./pull/progress.ts";
 
-export type Job = { kind: "inspect"; parts: string[] } | { kind: "pull"; source: string; folder: string };
-export type JobResults = { inspect: Inspection; pull: string };
+export type Job =
+  | { kind: "inspect"; parts: string[] }
+  | { kind: "inspect-found"; parts: string[] }
+  | { kind: "pull"; source: string; folder: string }
+  | { kind: "search"; query: string; limit: number }
+  | { kind: "listing"; repository: string; memory: number };
+export type JobResults = {
+  inspect: Inspection;
+  "inspect-found": Inspection;
+  pull: string;
+  search: HubModel[];
+  listing: HubRepository;
+};
 export type JobMessage = { progress: Progress } | { result: JobResults[Job["kind"]] } | { error: ErrorDetail };
 
 /**

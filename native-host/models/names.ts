@@ -2,6 +2,10 @@ const splitPart = /-(\d{5})-of-(\d{5})(\.gguf)$/i;
 
 export const isGguf = (file: string): boolean => /\.gguf$/i.test(file);
 
+// Mistral's repositories hold the same weights a second time, as consolidated.safetensors.
+export const isWeights = (file: string): boolean =>
+  /^model(-\d+-of-\d+|\.safetensors-\d+-of-\d+)?\.safetensors$/.test(file);
+
 /** All parts of the model that this file belongs to, in order: itself alone, unless it is split. */
 export function partsOf(file: string): string[] {
   const [suffix, , total, extension] = splitPart.exec(file) ?? [];
@@ -23,6 +27,14 @@ export function groupModels(files: string[]): string[][] {
 export function modelName(repositoryOrFile: string): string {
   const name = repositoryOrFile.replace(splitPart, "$3").toLowerCase();
   return name.replace(/([-.]gguf)+$/, "") || "model";
+}
+
+/** What to search for to find the GGUF edition of a model: its name, without publisher, format and precision. */
+export function editionSearch(repository: string): string {
+  const name = repository.slice(repository.lastIndexOf("/") + 1);
+  return name
+    .replace(/[-_.:](mlx|dwq|awq|gptq|\d+-?bits?|(b|mx|nv)?fp?\d+|int\d|q\d)(?=[-_.]|$)/gi, "")
+    .replace(":", " ");
 }
 
 /** The name itself for a first variant, then `name:quant`, then numbered. */

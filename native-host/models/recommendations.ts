@@ -1,5 +1,5 @@
 import { totalmem } from "node:os";
-import { formatBytes, type LocalModel, type Recommendation } from "../../contracts/local-models.ts";
+import { formatBytes, type HubVariant, type LocalModel, type Recommendation } from "../../contracts/local-models.ts";
 
 /** Below this, models call the wrong tool or lose the thread too often to be left with a task. */
 const agentParameters = 3e9;
@@ -64,23 +64,44 @@ export function usableMemory(): number {
   return Math.min(totalmem(), process.constrainedMemory() || Infinity);
 }
 
-/** What to do next, if a model of this many parameters is too small for agent work. */
-export function adviceFor(parameters: number, memory: number): string | undefined {
-  if (parameters >= agentParameters) return undefined;
-  const better = shortList.find((model) => model.memory <= memory && model.parameters >= agentParameters);
-  const step = better
-    ? `Get ${better.name} (${formatBytes(better.size_bytes)}) with \`roost pull ${better.source}\`, or add a remote provider.`
-    : "This machine lacks the memory for a larger one, so add a remote provider.";
-  return `This model is too small for agent work. ${step}`;
+/** Whether a model's weights leave room for its context, the system and a browser. */
+export function fitOf(bytes: number, memory: number): HubVariant["fit"] {
+  if (bytes * 1.25 + 3e9 <= memory || bytes <= memory * 0.33) return "fits";
+  return bytes < memory * 0.75 ? "tight" : "too_large";
 }
 
-export function recommend(installed: LocalModel[], memory: number): Recommendation[] {
+/** What advice depends on. `refused` holds the sources that could not be had, in lower case. */
+type Circumstances = { memory: number; refused?: ReadonlySet<string>; installed?: LocalModel[] };
+
+/** What to do next, if a model of this many parameters is too small for agent work. */
+export function adviceFor(parameters: number, circumstances: Circumstances): string | undefined {
+  return parameters < agentParameters
+    ? `This model is too small for agent work. ${nextStep(circumstances)}`
+    : undefined;
+}
+
+function nextStep({ memory, refused, installed = [] }: Circumstances): string {
+  const here = installed.find(
+    (model) =>
+      model.kind === "chat" && model.parameters >= agentParameters && fitOf(model.size_bytes, memory) !== "too_large",
+  );
+  if (here) return `Use ${here.id} for that.`;
+  const provider = "add a remote provider with `roost providers add`";
+  const larger = shortList.filter((model) => model.memory <= memory && model.parameters >= agentParameters);
+  if (larger.length === 0) return `This machine lacks the memory for a larger one, so ${provider}.`;
+  const better = larger.find(({ source }) => !refused?.has(source.toLowerCase()));
+  return better
+    ? `Get ${better.name} (${formatBytes(better.size_bytes)}) with \`roost pull ${better.source}\`, or ${provider}.`
+    : `The recommended ones could not be fetched. Find another with \`roost search\`, or ${provider}.`;
+}
+
+export function recommend(installed: LocalModel[], memory: number, refused?: ReadonlySet<string>): Recommendation[] {
   const sources = new Set(installed.map(({ source }) => source?.toLowerCase().split(":")[0]));
   return shortList.map(({ parameters, memory: needed, ...model }) => ({
     ...model,
     fits: needed <= memory,
     installed: sources.has(model.source.toLowerCase()),
-    advice: adviceFor(parameters, memory),
+    advice: adviceFor(parameters, { memory, refused, installed }),
   }));
 }
 
@@ -89,7 +110,7 @@ export function bestFirst(models: LocalModel[], memory: number): LocalModel[] {
   const merits = (model: LocalModel): number[] =>
     [
       model.kind !== "embedding",
-      model.size_bytes < memory * 0.75,
+      fitOf(model.size_bytes, memory) !== "too_large",
       model.kind === "chat",
       model.parameters >= agentParameters,
       model.calls_tools,

@@ -13,6 +13,8 @@ const repositoryAndQuant = /^(\w[\w.-]*\/\w[\w.-]*)(?::([\w.-]+))?\/?$/;
 const hubPage = /^\/(\w[\w.-]*\/\w[\w.-]*)(?::([\w.-]+))?(?:\/(?:blob|resolve|tree)\/([^/]+)(?:\/(.+?))?)?\/?$/;
 const hubHost = /^(www\.)?(huggingface|hf)\.co(\/|$)/i;
 
+export const encodePath = (path: string): string => path.split("/").map(encodeURIComponent).join("/");
+
 export function hubEndpoint(env: NodeJS.ProcessEnv): string {
   const endpoint = (env.HF_ENDPOINT?.trim() || "https://huggingface.co").replace(/\/+$/, "");
   if (/^https?:\/\//i.test(endpoint) && URL.canParse(endpoint)) return endpoint;
@@ -61,7 +63,7 @@ function fromHub(given: HubSource): Source {
   const { repository, revision, path } = given;
   const quantization = given.quantization?.toLowerCase() === "latest" ? undefined : given.quantization;
   const plain = revision === "main" && !path;
-  const page = `hf.co/${repository}/${path && isGguf(path) ? "blob" : "tree"}/${encodeURIComponent(revision)}/${path ?? ""}`;
+  const page = `hf.co/${repository}/${path && isGguf(path) ? "blob" : "tree"}/${encodeURIComponent(revision)}/${encodePath(path ?? "")}`;
   return {
     ...given,
     quantization,

@@ -44,9 +44,11 @@ test("each refusal is told, down to the last model, which is labelled as too sma
   const hub = await scriptedHub({ "HuggingFaceTB/SmolLM2-135M-Instruct": tinyModelFiles("llama3") });
   expect(await firstRun(openLibrary({ hub, memory: 8e9 }))).toEqual([
     expect.stringMatching(/^Skipped Qwen3 4B Instruct: .*401/),
-    expect.stringMatching(/^Skipped Qwen3 1.7B/),
+    expect.stringMatching(/^Skipped Qwen3 1.7B likewise/),
     expect.stringMatching(/^Roost chose SmolLM2/),
-    expect.stringMatching(/^smollm2-135m-instruct .* is ready.\nThis model is too small/),
+    expect.stringMatching(
+      /^smollm2-135m-instruct .* is ready.\nThis model is too small.* could not be fetched.*roost search.*roost providers add/,
+    ),
   ]);
 });
 

@@ -6,9 +6,10 @@ import { quantizeQ8 } from "../../native-host/models/importer/quantize.ts";
 import { temporaryFolder } from "../support/folders.ts";
 import { testModelFile, testModelId } from "../support/test-model.ts";
 import { openLibrary } from "./library.ts";
-import { compareWithReference, loadModel } from "./reference/agreement.ts";
+import { compareVectors, compareWithReference, leastCosine, loadModel } from "./reference/agreement.ts";
 import answers from "./reference/answers.json" with { type: "json" };
 import { scriptedHub } from "./scripted-hub.ts";
+import { tinyEncoderFiles, tinyEncoders } from "./tiny-encoders.ts";
 import { tinyModelFiles, tinyModels, writeFiles } from "./tiny-models.ts";
 import { prompts } from "./tiny-tokenizers.ts";
 
@@ -35,6 +36,15 @@ test.each(Object.keys(tinyModels))("a %s model from the hub has those of transfo
   expect(readdirSync(join(folder, ".partial")).filter((file) => !file.endsWith(".lock"))).toEqual([]);
 });
 
+test.each(Object.keys(tinyEncoders))("a %s BERT has the tokens and vectors of sentence-transformers", async (name) => {
+  const { pull, models } = openLibrary({ hub: await scriptedHub({ "org/Tiny": tinyEncoderFiles(name) }) });
+  await pull("org/Tiny");
+  const { kind, path } = await models.find({ id: "tiny" });
+  const found = await compareVectors(path, prompts, answers[name]);
+  expect([kind, found.wrongTokens]).toEqual(["embedding", 0]);
+  expect(found.leastCosine).toBeGreaterThan(leastCosine);
+});
+
 test("chat_template.jinja wins, and every ending in generation_config.json ends an answer", async () => {
   const { models } = await importFiles({ ...tinyModelFiles("qwen3"), "chat_template.jinja": "\uFEFF{{ tools }}\r\n" });
   const found = await models.find({ id: "tiny" });
@@ -51,6 +61,7 @@ test.each([
   [{ quantization_config: { quant_method: "awq" } }, "AWQ"],
   [{ architectures: ["LlamaForSequenceClassification"] }, "does not generate text"],
   [{ rope_scaling: { rope_type: "longrope" } }, "longrope"],
+  [{ model_type: "granitemoehybrid", layer_types: ["mamba"], position_embedding_type: "rope" }, "Mamba"],
   [{ hidden_size: "wide" }, "hidden_size"],
 ])("a model with %j is refused before its weights are downloaded", async (changes, cause) => {
   const hub = await scriptedHub({ "org/Tiny": tinyModelFiles("llama2", changes) });
@@ -60,6 +71,7 @@ test.each([
 });
 
 const whole = tinyModelFiles("llama2");
+const encoder = tinyEncoderFiles("mean-uncased");
 const weights = whole["model.safetensors"];
 const { "model-00002-of-00002.safetensors": _, ...lackingShard } = tinyModelFiles("llama3");
 test.each([
@@ -77,6 +89,13 @@ test.each([
   ["a missing shard", lackingShard, "weights lack"],
   ["more layers than declared", tinyModelFiles("llama2", { num_hidden_layers: 1 }), "model.layers.1"],
   ["another shape than declared", tinyModelFiles("llama2", { intermediate_size: 128 }), "shape"],
+  [
+    "a reranker",
+    tinyEncoderFiles("mean-uncased", { architectures: ["BertForSequenceClassification"] }),
+    "not an embedding model",
+  ],
+  ["max pooling", { ...encoder, "1_Pooling/config.json": '{"pooling_mode_max_tokens": true}' }, "max_tokens"],
+  ["a layer after pooling", { ...encoder, "modules.json": '[{"type": "models.Dense"}]' }, "Dense"],
   ["broken JSON", { ...whole, "tokenizer.json": "{" }, "tokenizer.json cannot be read"],
 ])("a folder with %s is refused and adds nothing", async (_name, files, cause) => {
   const { download, ids } = await importFiles(files);

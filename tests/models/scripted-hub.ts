@@ -13,8 +13,27 @@ async function serve(handle) {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
+function search(repositories, parameters) {
+  const words = parameters.get("search").toLowerCase().split(" ");
+  return Object.entries(repositories)
+    .filter(([id]) => words.every((word) => id.toLowerCase().includes(word)))
+    .filter(
+      ([, files]) => parameters.get("filter") !== "gguf" || Object.keys(files).some((file) => file.endsWith(".gguf")),
+    )
+    .map(([id], index) => ({
+      _id: hash("md5", id),
+      id,
+      downloads: 9000 - index,
+      likes: 3,
+      gated: id.includes("Gated") && "manual",
+      pipeline_tag: id.includes("Painter") ? "text-to-image" : "text-generation",
+      gguf: { total: 8.2e9 },
+    }))
+    .slice(0, Number(parameters.get("limit")));
+}
+
 /**
- * A model hub in the shape of Hugging Face's: a paged file tree, and files that redirect to a store on another origin.
+ * A model hub in the shape of Hugging Face's: a search, a paged file tree, and files that redirect to a store on another origin.
  * Set `intercept` to script a fault; it returns true if it answered.
  */
 export async function scriptedHub(repositories = {}) {
@@ -28,11 +47,13 @@ export async function scriptedHub(repositories = {}) {
 
   hub.url = await serve(
     handler("hub", ({ url, path, response }) => {
+      if (path === "/api/models") return response.end(JSON.stringify(search(repositories, url.searchParams)));
       const [, repository, file] = /^\/(?:api\/models\/)?([^/]+\/[^/]+)\/(?:tree\/[^/]+|resolve\/[^/]+\/(.+))$/.exec(
         path,
       );
       if (!repositories[repository]) return response.writeHead(401).end();
-      if (file) return response.writeHead(302, { location: `${hub.storeUrl}/${repository}/${encodeURI(file)}` }).end();
+      if (file)
+        return response.writeHead(302, { location: `${hub.storeUrl}/${repository}/${encodeURIComponent(file)}` }).end();
       const entries = Object.entries(repositories[repository]).map(([path, content]) => ({
         type: "file",
         path,

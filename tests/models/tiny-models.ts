@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { tinyTokenizers } from "./tiny-tokenizers.ts";
 
 const llama3Rope = {
@@ -8,6 +8,13 @@ const llama3Rope = {
   low_freq_factor: 1,
   high_freq_factor: 4,
   original_max_position_embeddings: 64,
+};
+
+const graniteScales = {
+  attention_multiplier: 0.15,
+  embedding_multiplier: 3,
+  residual_multiplier: 0.6,
+  logits_scaling: 0.8,
 };
 
 /** One two-layer model with seeded random weights for each path through the importer. */
@@ -43,6 +50,21 @@ export const tinyModels = {
       rope_parameters: { rope_type: "default", rope_theta: 1e6 },
     },
   },
+  granite3: { tokenizer: "granite", dtype: "BF16", config: { model_type: "granite", ...graniteScales } },
+  granite4: {
+    tokenizer: "granite",
+    dtype: "BF16",
+    config: {
+      model_type: "granitemoehybrid",
+      layer_types: ["attention", "attention"],
+      position_embedding_type: "rope",
+      num_local_experts: 0,
+      num_experts_per_tok: 0,
+      shared_intermediate_size: 128,
+      mamba_n_heads: 8,
+      ...graniteScales,
+    },
+  },
 };
 
 function tensorShapes(config) {
@@ -63,13 +85,18 @@ function tensorShapes(config) {
         shapes[`${layer}.self_attn.${name}_proj.bias`] = [shape[0]];
       if (family === "qwen3" && "qk".includes(name)) shapes[`${layer}.self_attn.${name}_norm.weight`] = [head];
     }
+    if (config.shared_intermediate_size) {
+      shapes[`${layer}.shared_mlp.input_linear.weight`] = [2 * config.shared_intermediate_size, hidden];
+      shapes[`${layer}.shared_mlp.output_linear.weight`] = [hidden, config.shared_intermediate_size];
+      continue;
+    }
     for (const name of ["gate", "up"]) shapes[`${layer}.mlp.${name}_proj.weight`] = [inner, hidden];
     shapes[`${layer}.mlp.down_proj.weight`] = [hidden, inner];
   }
   return shapes;
 }
 
-function safetensors(shapes, dtype, random) {
+export function safetensors(shapes, dtype, random) {
   const header = { __metadata__: { format: "pt" } };
   let offset = 0;
   const data = shapes.map(([name, shape]) => {
@@ -77,7 +104,7 @@ function safetensors(shapes, dtype, random) {
     const spread = shape[1] ? 2.4 / Math.sqrt(shape[1]) : 0.6;
     const floats = Float32Array.from(
       { length: shape[0] * (shape[1] ?? 1) },
-      () => Number(name.includes("norm")) + spread * random(),
+      () => Number(/norm\.weight/i.test(name)) + spread * random(),
     );
     const encoded = {
       F32: floats,
@@ -90,6 +117,14 @@ function safetensors(shapes, dtype, random) {
   });
   const json = Buffer.from(JSON.stringify(header));
   return Buffer.concat([Buffer.from(BigUint64Array.of(BigInt(json.length)).buffer), json, ...data]);
+}
+
+export function seededRandom() {
+  let state = 1;
+  return () => {
+    state = (state * 48271) % 2147483647;
+    return state / 2 ** 30 - 1;
+  };
 }
 
 /** The files of a tiny model's repository, by name. */
@@ -108,11 +143,7 @@ export function tinyModelFiles(name, configChanges = {}) {
     tie_word_embeddings: false,
     ...particular,
   };
-  let state = 1;
-  const random = () => {
-    state = (state * 48271) % 2147483647;
-    return state / 2 ** 30 - 1;
-  };
+  const random = seededRandom();
   const files = {
     "config.json": JSON.stringify({ ...config, ...configChanges }),
     "tokenizer.json": JSON.stringify(tinyTokenizers[tokenizer]()),
@@ -137,6 +168,9 @@ export function tinyModelFiles(name, configChanges = {}) {
 
 export function writeFiles(folder, files) {
   mkdirSync(folder, { recursive: true });
-  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
   return folder;
 }

@@ -108,5 +108,6 @@ function sentencePiece() {
 export const tinyTokenizers = {
   llama3: () => byteLevel(String.raw`\p{N}{1,3}`, { post_processor: startsWithBos, ignore_merges: true, pairs: true }),
   qwen: () => byteLevel(String.raw`\p{N}`, { normalizer: { type: "NFC" } }),
+  granite: () => byteLevel(String.raw`\p{N}{1,3}`, { ignore_merges: false }),
   sentencePiece,
 };

@@ -36,7 +36,9 @@ test("first run shows its choice and progress, and a message sent meanwhile is a
   const page = await signIn(await startRoost({ download: true, env: hub.env }));
   await halfDownloaded(page);
   const firstRun = page.getByRole("list", { name: "First run" });
-  expect(await firstRun.innerText()).toMatch(/Skipped .*SmolLM2 135M Instruct \(\d+ MB\)/s);
+  expect(await firstRun.innerText()).toMatch(
+    /SmolLM2 135M Instruct \(\d+ MB\).*Downloading.*Skipped [^\n]*fetched\s*$/s,
+  );
 
   await send(page, "Say hello.");
   await halfDownloaded(page);

@@ -15,7 +15,7 @@ export function FolderPicker({ folder, onChoose }: FolderPickerProps): ReactNode
     <>
       <Button
         variant="quiet"
-        data-shrink
+        data-shrink={name ? true : undefined}
         title={folder ?? undefined}
         aria-label={name ? `Folder: ${name}` : undefined}
         onClick={() => setOpen(true)}

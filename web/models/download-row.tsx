@@ -1,7 +1,8 @@
+import { X } from "lucide-react";
 import { Progress } from "radix-ui";
 import type { ReactNode } from "react";
 import { type Download, formatBytes, localModelRoutes } from "../../contracts/local-models.ts";
-import { Button } from "../design/button.tsx";
+import { Button, IconButton } from "../design/button.tsx";
 import { Failure } from "../design/callout.tsx";
 import { api } from "../server/api.ts";
 import { isActive } from "../server/queries.ts";
@@ -39,6 +40,7 @@ export function DownloadRow({ download }: { download: Download }): ReactNode {
         <Button disabled={action.pending} onClick={() => action.run(active ? cancel : resume)}>
           {active ? "Cancel" : state === "failed" ? "Try again" : "Resume"}
         </Button>
+        {!active && <IconButton icon={X} label={`Dismiss ${name}`} onClick={() => action.run(cancel)} />}
       </div>
       {active && (
         <Progress.Root className="progress" value={percent} aria-label={`Download of ${name}`}>

@@ -1,7 +1,9 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import type { ModelSetup } from "../../contracts/local-models.ts";
 import { ServerText } from "../design/callout.tsx";
 import { isActive, useModels, useSetup } from "../server/queries.ts";
+import { Advice } from "./advice.tsx";
 import { DownloadRow } from "./download-row.tsx";
 
 /** Shown beside a chat until there is a model to talk to. */
@@ -23,7 +25,7 @@ export function FirstRun(): ReactNode {
         </div>
         {setup.notices.map((notice) => (
           <p key={notice} className="muted">
-            <ServerText text={notice} />
+            <Advice text={notice} />
           </p>
         ))}
         {fetching && <p>You can write now. Roost answers as soon as the model is here.</p>}
@@ -31,6 +33,26 @@ export function FirstRun(): ReactNode {
       {setup.downloads.filter(isActive).map((download) => (
         <DownloadRow key={download.id} download={download} />
       ))}
+      {setup.skipped.length > 0 && (
+        <li>
+          <SkippedChoices skipped={setup.skipped} />
+        </li>
+      )}
     </ul>
+  );
+}
+
+function SkippedChoices({ skipped }: Pick<ModelSetup, "skipped">): ReactNode {
+  return (
+    <details className="disclosure muted">
+      <summary>
+        Skipped {skipped.length === 1 ? skipped[0]?.name : `${skipped.length} models`}, which could not be fetched
+      </summary>
+      {skipped.map(({ name, reason }) => (
+        <small key={name}>
+          <ServerText text={`${name}: ${reason}`} />
+        </small>
+      ))}
+    </details>
   );
 }

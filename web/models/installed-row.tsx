@@ -1,17 +1,17 @@
 import { Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { formatBytes, type LocalModel, localModelRoutes } from "../../contracts/local-models.ts";
+import { formatBytes, type LocalModel, localModelRoutes, programNames } from "../../contracts/local-models.ts";
 import { settingsRoutes } from "../../contracts/settings.ts";
 import { Button, IconButton } from "../design/button.tsx";
-import { Failure, ServerText } from "../design/callout.tsx";
+import { Failure } from "../design/callout.tsx";
 import { FormDialog } from "../design/form-dialog.tsx";
 import { api } from "../server/api.ts";
 import { useAction } from "../server/use-action.ts";
+import { Advice } from "./advice.tsx";
 import { useDefaultModel } from "./use-default-model.ts";
 
 export function InstalledRow({ model }: { model: LocalModel }): ReactNode {
-  const { id, advice } = model;
-  const [deleting, setDeleting] = useState(false);
+  const { id, advice, found_in, aliases } = model;
   const action = useAction();
   const isDefault = useDefaultModel() === id;
   const facts = [
@@ -19,7 +19,11 @@ export function InstalledRow({ model }: { model: LocalModel }): ReactNode {
     `${model.parameters.toLocaleString("en", { notation: "compact" })} parameters`,
     model.quantization,
     `${model.context_length.toLocaleString()}-token context`,
-  ];
+    model.kind === "embedding" && "embeddings",
+    model.calls_tools && "tools",
+    model.reasons && "reasoning",
+    aliases && `also ${aliases.join(", ")}`,
+  ].filter(Boolean);
 
   return (
     <li className="stack">
@@ -31,6 +35,11 @@ export function InstalledRow({ model }: { model: LocalModel }): ReactNode {
               Default
             </span>
           )}
+          {found_in && (
+            <span className="badge" title={model.path}>
+              In {programNames[found_in]}
+            </span>
+          )}
           <small>{facts.join(" · ")}</small>
         </div>
         {!isDefault && model.kind !== "embedding" && (
@@ -38,14 +47,36 @@ export function InstalledRow({ model }: { model: LocalModel }): ReactNode {
             Make default
           </Button>
         )}
-        <IconButton icon={Trash2} label={`Delete ${id}`} onClick={() => setDeleting(true)} />
+        {!found_in && <DeleteButton id={id} />}
       </div>
       {advice && (
         <small>
-          <ServerText text={advice} />
+          <Advice text={advice} />
         </small>
       )}
       <Failure error={action.error} />
+    </li>
+  );
+}
+
+export function DamagedRow({ id, problem }: { id: string; problem: string }): ReactNode {
+  return (
+    <li className="row">
+      <div className="grow model-name">
+        {id}
+        <span className="badge">Damaged</span>
+        <small>{problem}. Download it again, or delete it.</small>
+      </div>
+      <DeleteButton id={id} />
+    </li>
+  );
+}
+
+function DeleteButton({ id }: { id: string }): ReactNode {
+  const [deleting, setDeleting] = useState(false);
+  return (
+    <>
+      <IconButton icon={Trash2} label={`Delete ${id}`} onClick={() => setDeleting(true)} />
       {deleting && (
         <FormDialog
           title="Delete this model?"
@@ -56,6 +87,6 @@ export function InstalledRow({ model }: { model: LocalModel }): ReactNode {
           onClose={() => setDeleting(false)}
         />
       )}
-    </li>
+    </>
   );
 }

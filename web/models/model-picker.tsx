@@ -4,11 +4,11 @@ import { Link, useLocation } from "wouter";
 import type { ListedModel } from "../../contracts/models.ts";
 import { settingsRoutes } from "../../contracts/settings.ts";
 import { Button } from "../design/button.tsx";
-import { ServerText } from "../design/callout.tsx";
 import { Menu, MenuChoices, MenuItem } from "../design/menu.tsx";
 import { api } from "../server/api.ts";
 import { useModels } from "../server/queries.ts";
 import type { Action } from "../server/use-action.ts";
+import { Advice } from "./advice.tsx";
 import { useDefaultModel } from "./use-default-model.ts";
 import "./models.css";
 
@@ -71,7 +71,7 @@ export function ModelAdvice({ chosen, brief }: { chosen: string | null; brief: b
   return (
     advice && (
       <small className="model-advice">
-        <ServerText text={brief ? "This model is too small for agent work." : advice} />{" "}
+        <Advice text={brief ? "This model is too small for agent work." : advice} />{" "}
         <Link href="/models">See models</Link>
       </small>
     )

@@ -1,7 +1,16 @@
+import useSWR from "swr";
+import { providerRoutes } from "../../contracts/providers.ts";
+import { api } from "../server/api.ts";
 import { useModels, useSettings } from "../server/queries.ts";
 
-/** The model of a chat that names none: the owner's default, or else the best local one. */
+/** The model of a chat that names none: the owner's default while it exists, or else the best local one. */
 export function useDefaultModel(): string | undefined {
   const models = useModels().data;
-  return useSettings().data?.default_model ?? models?.find(({ local }) => local)?.id;
+  const chosen = useSettings().data?.default_model;
+  // A provider need not list every model that it serves, so a remote one exists for as long as its provider does.
+  const [owner, remote] = chosen?.split("/") ?? [];
+  const providers = useSWR(remote ? "default-model-providers" : null, () => api.call(providerRoutes.list, {})).data
+    ?.data;
+  const exists = (remote ? providers : models)?.some(({ id }) => id === owner) ?? true;
+  return chosen && exists ? chosen : models?.find(({ local }) => local)?.id;
 }

@@ -14,6 +14,9 @@ const endings: Partial<Record<AssistantMessage["finish_reason"], string>> = {
   content_filter: "Cut off by the provider's filter",
 };
 
+const isBlank = (part: AnswerPart): boolean =>
+  part.type === "reasoning" || (part.type === "text" && part.text.trim() === "");
+
 /** One answer of the model. Without `finished` it is still being written. */
 export function Answer({ parts, finished }: { parts: AnswerPart[]; finished?: AnswerEntry }): ReactNode {
   function renderPart(part: AnswerPart, place: number): ReactNode {
@@ -33,6 +36,9 @@ export function Answer({ parts, finished }: { parts: AnswerPart[]; finished?: An
   return (
     <article className="answer" aria-label="Roost" aria-busy={!finished}>
       {parts.map(renderPart)}
+      {finished?.message.finish_reason === "stop" && parts.every(isBlank) && (
+        <p className="muted">The model gave an empty answer. Ask again, or try another model.</p>
+      )}
       {finished && finished.message.finish_reason !== "tool_calls" && <Footer message={finished.message} />}
     </article>
   );
@@ -40,13 +46,15 @@ export function Answer({ parts, finished }: { parts: AnswerPart[]; finished?: An
 
 function Footer({ message: { text, model, usage, finish_reason } }: { message: AssistantMessage }): ReactNode {
   const ending = endings[finish_reason];
+  // A provider that reports no usage is stored as zero.
+  const tokens = usage?.output_tokens ?? 0;
   return (
     <footer className="answer-footer">
       {text && <CopyButton text={text} label="Copy answer" />}
       {ending && <span>{ending}</span>}
       <span className="answer-facts truncate">
         {model}
-        {usage && ` · ${usage.output_tokens.toLocaleString()} tokens`}
+        {tokens > 0 && ` · ${tokens.toLocaleString()} ${tokens === 1 ? "token" : "tokens"}`}
       </span>
     </footer>
   );

@@ -17,6 +17,13 @@ export function SignedOut(): ReactNode {
           <pre>roost ui</pre>
           <CopyButton text="roost ui" label="Copy command" />
         </div>
+        <p className="muted">
+          If you started Roost with <code>npm start</code>, run this in its folder instead.
+        </p>
+        <div className="command">
+          <pre>node bin/roost.js ui</pre>
+          <CopyButton text="node bin/roost.js ui" label="Copy the command for Roost's folder" />
+        </div>
       </EmptyState>
     </main>
   );

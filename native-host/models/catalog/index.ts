@@ -1,10 +1,17 @@
 import { rm } from "node:fs/promises";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
+import { type Program, withTag } from "../../../contracts/local-models.ts";
 import { freeId, modelName } from "../names.ts";
 import { type Inspect, type Inspection, InspectionCache } from "./inspections.ts";
 import { type ModelFiles, scanModels } from "./scan.ts";
 
-export type Entry = ModelFiles & Inspection & { id: string; variantId: string };
+export type Entry = ModelFiles &
+  Inspection & {
+    id: string;
+    variantId: string;
+    /** Present if the files are another program's. */
+    found?: { program: Program; source?: string; aliases: string[] };
+  };
 
 /** The models in a folder. The folder is the only record, so several processes and the owner can all change it. */
 export class Catalog {
@@ -13,7 +20,7 @@ export class Catalog {
 
   constructor(folder: string, inspect: Inspect) {
     this.#folder = folder;
-    this.#inspections = new InspectionCache(folder, inspect);
+    this.#inspections = new InspectionCache(join(folder, ".headers.json"), inspect);
   }
 
   /** Every model, damaged ones included. */
@@ -35,12 +42,15 @@ export class Catalog {
   }
 }
 
-/** The entry that someone means by a name, in any letter case: its id, `name:quant`, or what it was pulled from. */
+/** The entry that someone means by a name, in any letter case: its id, `name:quant`, what it was pulled from, or its name in Ollama. */
 export function entryNamed(entries: Entry[], name: string): Entry | undefined {
   const wanted = name.trim().toLowerCase();
   return (
     entries.find(({ id }) => id === wanted) ??
-    entries.find(({ variantId, receipt }) => variantId === wanted || receipt?.source.toLowerCase() === wanted)
+    entries.find(({ found }) => found?.aliases.includes(withTag(wanted))) ??
+    entries.find(
+      ({ variantId, receipt, found }) => variantId === wanted || (receipt ?? found)?.source?.toLowerCase() === wanted,
+    )
   );
 }
 

@@ -1,13 +1,21 @@
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
+import { mkdir, readFile } from "node:fs/promises";
+import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
-import { localModel } from "../../../contracts/local-models.ts";
+import { localModel, skipReason } from "../../../contracts/local-models.ts";
 
-const modelFacts = localModel.omit({ id: true, path: true, source: true, advice: true, modified_at: true });
+const modelFacts = localModel.omit({
+  id: true,
+  path: true,
+  source: true,
+  found_in: true,
+  aliases: true,
+  advice: true,
+  modified_at: true,
+});
 export type ModelFacts = z.infer<typeof modelFacts>;
 
-const inspection = z.union([z.object({ facts: modelFacts }), z.object({ problem: z.string() })]);
+const inspection = z.union([z.object({ facts: modelFacts }), z.object({ problem: z.string(), reason: skipReason })]);
 export type Inspection = z.infer<typeof inspection>;
 export type Inspect = (parts: string[]) => Promise<Inspection>;
 
@@ -18,8 +26,8 @@ export class InspectionCache {
   readonly #known = new Map<string, Inspection>();
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(folder: string, inspect: Inspect) {
-    this.#file = join(folder, ".headers.json");
+  constructor(file: string, inspect: Inspect) {
+    this.#file = file;
     this.#inspect = inspect;
   }
 
@@ -44,7 +52,9 @@ export class InspectionCache {
     for (const [stamp, found] of current) this.#known.set(stamp, found);
     if (current.some(([stamp]) => !saved[stamp])) {
       // A read-only or full disk only costs reading the headers again at the next start.
-      await writeFileAtomic(this.#file, JSON.stringify(Object.fromEntries(current))).catch(() => {});
+      await mkdir(dirname(this.#file), { recursive: true })
+        .then(() => writeFileAtomic(this.#file, JSON.stringify(Object.fromEntries(current))))
+        .catch(() => {});
     }
     return current.map(([, found]) => found);
   }

@@ -26,17 +26,24 @@ export async function scanModels(root: string, folder = root, depth = 0): Promis
   const visible = entries.filter(({ name }) => !name.startsWith("."));
   const groups = groupModels(visible.filter((entry) => !entry.isDirectory()).map(({ name }) => name));
   const pulled = depth === 1 && groups.length === 1 ? await readReceipt(folder) : undefined;
-  const here = groups.map(async (names): Promise<ModelFiles> => {
-    const parts = names.map((name) => join(folder, name));
-    const first = parts[0] as string;
-    const stats = await Promise.all(parts.map((part) => stat(part).catch(() => undefined)));
-    const stamp = [relative(root, first), ...stats.map((at) => `${at?.size}:${at?.mtimeMs}:${at?.mode}`)].join("|");
-    return { fileName: basename(first), parts, stamp, modified: stats[0]?.mtime ?? new Date(0), receipt: pulled };
-  });
+  const here = groups.map(async (names) => ({
+    ...(await describeFiles(
+      names.map((name) => join(folder, name)),
+      root,
+    )),
+    receipt: pulled,
+  }));
   const below = visible
     .filter((entry) => depth < deepestFolder && !entry.isFile())
     .map(({ name }) => scanModels(root, join(folder, name), depth + 1));
   return (await Promise.all([...here, ...below])).flat();
+}
+
+export async function describeFiles(parts: string[], root: string): Promise<ModelFiles> {
+  const first = parts[0] as string;
+  const stats = await Promise.all(parts.map((part) => stat(part).catch(() => undefined)));
+  const stamp = [relative(root, first), ...stats.map((at) => `${at?.size}:${at?.mtimeMs}:${at?.mode}`)].join("|");
+  return { fileName: basename(first), parts, stamp, modified: stats[0]?.mtime ?? new Date(0) };
 }
 
 function readReceipt(folder: string): Promise<Receipt | undefined> {

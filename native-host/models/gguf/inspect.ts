@@ -2,6 +2,7 @@ import { stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { GGMLFileQuantizationType, gguf, parseGGUFQuantLabel } from "@huggingface/gguf";
 import { RoostError } from "../../../contracts/errors.ts";
+import type { SkippedFind } from "../../../contracts/local-models.ts";
 import type { Inspection, ModelFacts } from "../catalog/inspections.ts";
 import { tensorBytes } from "./tensor-size.ts";
 
@@ -14,19 +15,30 @@ export async function inspectGguf(paths: string[]): Promise<Inspection> {
     try {
       parts.push(await readPart(path));
     } catch (error) {
-      return { problem: `${basename(path)} ${causeOf(error as NodeJS.ErrnoException)}` };
+      const cause = causeOf(error as NodeJS.ErrnoException);
+      return {
+        problem: `${basename(path)} ${cause}`,
+        reason: /^is (missing|cut short)/.test(cause) ? "incomplete" : "unusable",
+      };
     }
   }
   const name = basename(paths[0] as string);
+  const refuse = (reason: SkippedFind["reason"], cause: string): Inspection => ({
+    reason,
+    problem: `${name} ${cause}`,
+  });
   const { metadata } = parts[0] as Part;
   const sum = (key: "parameters" | "tensors" | "size"): number => parts.reduce((all, part) => all + part[key], 0);
   const architecture = metadata["general.architecture"];
   const expectedParts = Number(metadata["split.count"] || 1);
-  if (expectedParts !== parts.length) return { problem: `${name} is one of ${expectedParts} parts of a split model` };
-  if (typeof architecture !== "string") return { problem: `${name} does not say which architecture it has` };
-  if (architecture === "clip") return { problem: `${name} is a vision projector, not a language model` };
-  if (metadata["general.type"] === "adapter") return { problem: `${name} is a LoRA adapter, not a whole model` };
-  if (sum("tensors") === 0) return { problem: `${name} holds no weights` };
+  if (expectedParts !== parts.length) return refuse("incomplete", `is one of ${expectedParts} parts of a split model`);
+  if (typeof architecture !== "string") return refuse("unusable", "does not say which architecture it has");
+  if (architecture === "clip") return refuse("projector", "is a vision projector, not a language model");
+  if (metadata["general.type"] === "adapter") return refuse("adapter", "is a LoRA adapter, not a whole model");
+  if (sum("tensors") === 0) return refuse("unusable", "holds no weights");
+  if (`${architecture}.vision.block_count` in metadata) {
+    return refuse("architecture", "packs its vision weights with the model, as only Ollama's engine reads them");
+  }
 
   const templates = [metadata["tokenizer.chat_template"], metadata["tokenizer.chat_template.tool_use"]].join("");
   const embeds =

@@ -9,11 +9,11 @@ import { requireSpace } from "./staging.ts";
 import { isRemote, transfer } from "./transfer.ts";
 
 /** Q8_0 takes 8.5 bits for each 16 of half precision; the rest allows for the vocabulary. */
-const convertedShare = 0.56;
+export const convertedShare = 0.56;
 
 type Context = { name: string; staging: string; env: NodeJS.ProcessEnv; report: Report };
 
-const totalSize = (files: SourceFile[]): number => files.reduce((sum, { size }) => sum + (size ?? 0), 0);
+export const totalSize = (files: SourceFile[]): number => files.reduce((sum, { size }) => sum + (size ?? 0), 0);
 
 /** Downloads, copies or converts until a GGUF's parts lie in a folder of their own, and returns their paths. */
 export async function gather({ format, weights, description }: Plan, context: Context): Promise<string[]> {
@@ -39,10 +39,10 @@ export async function gather({ format, weights, description }: Plan, context: Co
   return [target];
 }
 
-async function transferAll(
+export async function transferAll(
   files: SourceFile[],
   targetOf: (file: SourceFile) => string,
-  { env, report }: Context,
+  { env, report }: Pick<Context, "env" | "report">,
 ): Promise<string[]> {
   const total = files.every(({ size }) => size !== undefined) ? totalSize(files) : undefined;
   for (const [index, file] of files.entries()) {

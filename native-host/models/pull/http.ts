@@ -1,5 +1,8 @@
+import { z } from "zod";
 import { RoostError } from "../../../contracts/errors.ts";
 import { hubEndpoint } from "../source.ts";
+
+export const answerTimeoutMs = 20_000;
 
 /** A failure that another try may not meet. */
 export class Interruption extends RoostError {
@@ -45,6 +48,29 @@ export async function request(
   if (status >= 500) throw new Interruption(message, status);
   const code = status === 404 ? "model_not_found" : status === 429 ? "rate_limited" : "download_failed";
   throw new RoostError(code, message, { details: { provider_status: status } });
+}
+
+export type HubAnswer<Schema extends z.ZodType> = { value: z.output<Schema>; headers: Headers };
+
+/** A list from the hub's API. */
+export async function askHub<Schema extends z.ZodType>(
+  address: string,
+  schema: Schema,
+  options: { env: NodeJS.ProcessEnv; subject: string },
+): Promise<HubAnswer<Schema>> {
+  const response = await request(address, { ...options, signal: AbortSignal.timeout(answerTimeoutMs) });
+  try {
+    return { value: schema.parse(await response.json()), headers: response.headers };
+  } catch (error) {
+    const cause =
+      error instanceof SyntaxError || error instanceof z.ZodError
+        ? "not the list that was asked for"
+        : networkCause(error);
+    throw new RoostError(
+      "download_failed",
+      `The answer from ${new URL(address).host} was unusable (${cause}). Check HF_ENDPOINT, and whether this network wants you to sign in.`,
+    );
+  }
 }
 
 function remedy({ status, headers }: Response, onHub: boolean, hasToken: boolean): string {

@@ -3,10 +3,9 @@ import { basename, join } from "node:path";
 import { z } from "zod";
 import { RoostError } from "../../../contracts/errors.ts";
 import { partsOf } from "../names.ts";
-import { type HubSource, hubEndpoint } from "../source.ts";
-import { networkCause, request } from "./http.ts";
+import { encodePath, type HubSource, hubEndpoint } from "../source.ts";
+import { answerTimeoutMs, askHub, type HubAnswer, request } from "./http.ts";
 
-const answerTimeoutMs = 20_000;
 const mostPages = 100;
 
 export type SourceFile = {
@@ -41,25 +40,17 @@ export async function listHub({ repository, revision }: HubSource, env: NodeJS.P
     if (page === mostPages) {
       throw new RoostError("download_failed", `${repository} has too many files to list. Pull one by its direct URL.`);
     }
-    const response = await request(next, { env, subject: repository, signal: AbortSignal.timeout(answerTimeoutMs) });
-    const entries = await response
-      .json()
-      .then(treePage.parse)
-      .catch((error) => {
-        const cause =
-          error instanceof SyntaxError || error instanceof z.ZodError ? "not a file list" : networkCause(error);
-        throw new RoostError(
-          "download_failed",
-          `The answer from ${new URL(endpoint).host} was unusable (${cause}). Check HF_ENDPOINT, and whether this network wants you to sign in.`,
-        );
-      });
+    const { value: entries, headers }: HubAnswer<typeof treePage> = await askHub(next, treePage, {
+      env,
+      subject: repository,
+    });
     for (const { path, size, oid, lfs } of entries.filter(({ type }) => type === "file")) {
-      const location = `${endpoint}/${repository}/resolve/${branch}/${path.split("/").map(encodeURIComponent).join("/")}`;
+      const location = `${endpoint}/${repository}/resolve/${branch}/${encodePath(path)}`;
       // The hub masks the checksums of a gated repository for those who may not read it.
       const sha256 = lfs && /^[0-9a-f]{64}$/.test(lfs.oid) ? lfs.oid : undefined;
       files.push({ path, location, size, sha256, version: sha256 ?? oid });
     }
-    const link = /<([^>]+)>;\s*rel="?next"?/.exec(response.headers.get("link") ?? "")?.[1];
+    const link: string | undefined = /<([^>]+)>;\s*rel="?next"?/.exec(headers.get("link") ?? "")?.[1];
     next = link && new URL(link, next).href;
   }
   return files;

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { parseGGUFQuantLabel } from "@huggingface/gguf";
 import { RoostError } from "../../../contracts/errors.ts";
 import { descriptionFiles } from "../importer/index.ts";
-import { groupModels, isGguf } from "../names.ts";
+import { groupModels, isGguf, isWeights } from "../names.ts";
 import type { Source } from "../source.ts";
 import { listHub, listLocal, listUrl, type SourceFile } from "./listing.ts";
 
@@ -41,10 +41,17 @@ export async function planPull(source: Source, env: NodeJS.ProcessEnv): Promise<
   return isFolder ? choose(files, source.label) : { format: "gguf", weights: files, description: [] };
 }
 
-function choose(files: SourceFile[], label: string, asked?: string): Plan {
-  const variants = groupModels(files.map(({ path }) => path))
+type Variant = { parts: string[]; first: string; quantization?: string };
+
+/** The GGUF models among some files, in order of preference. */
+export function ggufVariants(files: SourceFile[]): Variant[] {
+  return groupModels(files.map(({ path }) => path))
     .map((parts) => ({ parts, first: parts[0] as string, quantization: quantizationOf(parts[0] as string) }))
     .sort((a, b) => rank(a.quantization) - rank(b.quantization) || a.first.length - b.first.length);
+}
+
+export function choose(files: SourceFile[], label: string, asked?: string): Plan {
+  const variants = ggufVariants(files);
   const wanted = asked?.toUpperCase();
   const chosen = wanted
     ? (variants.find(({ quantization }) => quantization === wanted) ??
@@ -53,8 +60,7 @@ function choose(files: SourceFile[], label: string, asked?: string): Plan {
     : variants[0];
   if (chosen) return ggufPlan(chosen.parts, files, label);
 
-  // Mistral's repositories hold the same weights a second time, as consolidated.safetensors.
-  const weights = files.filter(({ path }) => /^model(-\d+-of-\d+|\.safetensors-\d+-of-\d+)?\.safetensors$/.test(path));
+  const weights = files.filter(({ path }) => isWeights(path));
   if (weights.length > 0 && (!wanted || wanted === "Q8_0")) {
     return { format: "safetensors", weights, description: files.filter(({ path }) => descriptionFiles.includes(path)) };
   }
@@ -65,7 +71,7 @@ function choose(files: SourceFile[], label: string, asked?: string): Plan {
   }
   throw new RoostError(
     "model_invalid",
-    `${label} has no GGUF model and no model.safetensors. Pull a GGUF version instead.`,
+    `${label} has no GGUF model and no model.safetensors. Pull a GGUF version instead; \`roost search\` finds them.`,
   );
 }
 

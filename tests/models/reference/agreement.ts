@@ -1,8 +1,10 @@
 import { getLlama, type Llama } from "node-llama-cpp";
-import { Vocabulary } from "../../../native-host/engine/prompt/vocabulary.ts";
 
 /** Q8_0 moves a logit by up to a few tenths, so only a lead of this much must survive it. */
 const clearLead = 0.5;
+
+/** Q8_0 turns a vector a little, and a mistake in the import turns it a lot. */
+export const leastCosine = 0.999;
 
 let llama: Llama | undefined;
 
@@ -16,7 +18,6 @@ export async function compareWithReference(modelPath, prompts, reference) {
   await using model = await loadModel(modelPath);
   await using context = await model.createContext({ contextSize: 512, threads: 1 });
   const sequence = context.getSequence();
-  const vocabulary = new Vocabulary(model, "");
   const counts = { wrongTokens: 0, wrongText: 0, positions: 0, sameChoice: 0, clear: 0, sameClearChoice: 0 };
   for (const [index, recorded] of reference.entries()) {
     const [tokens, choices, leads] = [recorded.tokens, recorded.choices, recorded.leads].map((list) =>
@@ -25,9 +26,7 @@ export async function compareWithReference(modelPath, prompts, reference) {
     const own = model.tokenize(prompts[index], true);
     if ([...(model.tokens.shouldPrependBosToken ? [model.tokens.bos] : []), ...own].join() !== tokens.join())
       counts.wrongTokens++;
-    // Read as the engine reads an answer: the library's own detokenizer may tidy "odd , isn't" to "odd, isn't".
-    const text = own.map(vocabulary.decoder(["<|im_start|>", "<|im_end|>"])).join("");
-    if (text.trimStart() !== prompts[index].trimStart()) counts.wrongText++;
+    if (model.detokenize(own, true).trimStart() !== prompts[index].trimStart()) counts.wrongText++;
     await sequence.clearHistory();
     const steps = await sequence.controlledEvaluate(tokens.map((token) => [token, { generateNext: { token: true } }]));
     for (const [position, step] of steps.entries()) {
@@ -39,4 +38,17 @@ export async function compareWithReference(modelPath, prompts, reference) {
     }
   }
   return counts;
+}
+
+/** How the engine's vectors differ from those that reference.py recorded. */
+export async function compareVectors(modelPath, prompts, reference) {
+  await using model = await loadModel(modelPath);
+  await using context = await model.createEmbeddingContext({ threads: 1 });
+  const found = { wrongTokens: 0, leastCosine: 1 };
+  for (const [index, { tokens, vector }] of reference.entries()) {
+    if (model.tokenize(prompts[index]).join() !== tokens.split(" ").slice(1, -1).join()) found.wrongTokens++;
+    const embedding = await context.getEmbeddingFor(prompts[index]);
+    found.leastCosine = Math.min(found.leastCosine, embedding.calculateCosineSimilarity(vector.split(" ").map(Number)));
+  }
+  return found;
 }

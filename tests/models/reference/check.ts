@@ -1,51 +1,67 @@
 /**
- * Compares the importer with Hugging Face transformers, on the test model and a tiny model of each family.
+ * Compares the importer with transformers and sentence-transformers, on published models and a tiny one of each family.
  *
  *   PYTHON=/path/to/python node tests/models/reference/check.ts [--record]
  *
- * That Python needs torch and transformers. `--record` also saves the reference's answers for the tests.
+ * That Python needs sentence-transformers and transformers 5. `--record` also saves the reference's answers for the tests.
  */
 import { execFileSync } from "node:child_process";
+import { globSync } from "node:fs";
 import { mkdtempDisposable, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { prepareImport } from "../../../native-host/models/importer/index.ts";
-import { testModelFile, testModelId } from "../../support/test-model.ts";
+import { basename, join } from "node:path";
+import { pullModel } from "../../../native-host/models/pull/index.ts";
+import { testModelId } from "../../support/test-model.ts";
+import { tinyEncoderFiles, tinyEncoders } from "../tiny-encoders.ts";
 import { tinyModelFiles, tinyModels, writeFiles } from "../tiny-models.ts";
 import { prompts } from "../tiny-tokenizers.ts";
-import { compareWithReference } from "./agreement.ts";
+import { compareVectors, compareWithReference, leastCosine } from "./agreement.ts";
 
 await using scratch = await mkdtempDisposable(join(tmpdir(), "roost-importer-"));
-const sources: Record<string, string> = { [testModelId]: "HuggingFaceTB/SmolLM2-135M-Instruct" };
-const imported: Record<string, string> = { [testModelId]: await testModelFile() };
-for (const name of Object.keys(tinyModels)) {
-  const files = tinyModelFiles(name);
-  const folder = writeFiles(join(scratch.path, name), files);
-  const weights = Object.keys(files).filter((file) => file.endsWith(".safetensors"));
-  const convert = await prepareImport(folder, name);
-  await convert(
-    weights.map((file) => join(folder, file)),
-    `${folder}.gguf`,
-    () => {},
-  );
-  sources[name] = folder;
-  imported[name] = `${folder}.gguf`;
-}
+const named = (sources) => Object.fromEntries(sources.map((source) => [basename(source).toLowerCase(), source]));
+const written = (family, filesOf) =>
+  Object.keys(family).map((name) => writeFiles(join(scratch.path, name), filesOf(name)));
+const models = named([
+  "HuggingFaceTB/SmolLM2-135M-Instruct",
+  "ibm-granite/granite-4.0-350m",
+  ...written(tinyModels, tinyModelFiles),
+]);
+const encoders = named([
+  "sentence-transformers/all-MiniLM-L6-v2",
+  "intfloat/e5-small-v2",
+  ...written(tinyEncoders, tinyEncoderFiles),
+]);
 
 const reference = JSON.parse(
   execFileSync(process.env.PYTHON ?? "python3", [join(import.meta.dirname, "reference.py")], {
-    input: JSON.stringify({ models: sources, prompts }),
+    input: JSON.stringify({ models, encoders, prompts }),
     encoding: "utf8",
   }),
 );
 if (process.argv.includes("--record")) {
-  await writeFile(join(import.meta.dirname, "answers.json"), `${JSON.stringify(reference, null, 2)}\n`);
+  const tested = [testModelId, ...Object.keys({ ...tinyModels, ...tinyEncoders })].map((name) => [
+    name,
+    reference[name],
+  ]);
+  await writeFile(
+    join(import.meta.dirname, "answers.json"),
+    `${JSON.stringify(Object.fromEntries(tested), null, 2)}\n`,
+  );
 }
 
-const table: Record<string, unknown> = {};
-for (const [name, path] of Object.entries(imported)) {
-  const counts = await compareWithReference(path, prompts, reference[name]);
-  if (counts.wrongTokens + counts.wrongText > 0 || counts.sameClearChoice < counts.clear) process.exitCode = 1;
-  table[name] = counts;
+async function compareAll(sources, compare, agrees) {
+  const table = {};
+  for (const [name, source] of Object.entries(sources)) {
+    const folder = join(scratch.path, "imported", name);
+    await pullModel({ source, folder, env: process.env, onProgress() {} });
+    table[name] = await compare(globSync(join(folder, "*/*.gguf"))[0], prompts, reference[name]);
+    if (table[name].wrongTokens > 0 || !agrees(table[name])) process.exitCode = 1;
+  }
+  console.table(table);
 }
-console.table(table);
+await compareAll(
+  models,
+  compareWithReference,
+  (found) => found.wrongText === 0 && found.sameClearChoice === found.clear,
+);
+await compareAll(encoders, compareVectors, (found) => found.leastCosine > leastCosine);

@@ -1,12 +1,14 @@
 """Prints what transformers makes of some prompts: their tokens, and its choice of next token at each position.
 
-Reads {"models": {name: folder or repository}, "prompts": [...]} on standard input. check.ts runs it.
+For an encoder it prints the vector of sentence-transformers instead. Reads {"models": {name: folder or repository},
+"encoders": {the same}, "prompts": [...]} on standard input. check.ts runs it.
 """
 
 import json
 import sys
 
 import torch
+from sentence_transformers import SentenceTransformer
 from transformers import AutoModelForCausalLM, PreTrainedTokenizerFast
 from transformers.utils import cached_file
 
@@ -29,6 +31,19 @@ def record(source: str, prompts: list[str]) -> list[dict[str, str]]:
     return records
 
 
+def embed(source: str, prompts: list[str]) -> list[dict[str, str]]:
+    model = SentenceTransformer(source, device="cpu")
+    return [
+        {
+            "tokens": " ".join(map(str, model.tokenizer.encode(prompt))),
+            "vector": " ".join(f"{value:.4f}" for value in model.encode(prompt)),
+        }
+        for prompt in prompts
+    ]
+
+
 torch.set_num_threads(1)
 job = json.load(sys.stdin)
-json.dump({name: record(source, job["prompts"]) for name, source in job["models"].items()}, sys.stdout)
+answers = {name: record(source, job["prompts"]) for name, source in job["models"].items()}
+vectors = {name: embed(source, job["prompts"]) for name, source in job["encoders"].items()}
+json.dump(answers | vectors, sys.stdout)
