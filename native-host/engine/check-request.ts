@@ -5,7 +5,7 @@ import type { ModelRequest } from "../../contracts/model-port.ts";
 import { toolName } from "./tool-calls/syntax.ts";
 
 const wholeName = new RegExp(`^${toolName}$`, "u");
-const mostTools = 1000;
+const mostTools = 512;
 const mostAlternatives = 20;
 
 /** Refuses by name what the engine cannot honour, before any model is loaded for it. */

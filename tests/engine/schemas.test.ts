@@ -170,6 +170,15 @@ test("a union that has more readings at every level stays quick to match", () =>
   expect(fits(Array.from({ length: 40 }).reduce((left) => ({ left, sign: "+" }), {}))).toBe(true);
 });
 
+test("hundreds of optional properties, each with a long limit, still compile", () => {
+  const properties = Array.from({ length: 400 }, (_, index) => [
+    `p${index}`,
+    { type: "string", maxLength: 3000 + index },
+  ]);
+  const { fits, loosened } = compile({ properties: Object.fromEntries(properties) });
+  expect([fits({ p7: "a", p8: "a", p399: "a" }), fits({ p399: 1 }), loosened]).toEqual([true, false, ["maxLength"]]);
+});
+
 test("a pattern that backtracks without end is a miss, not a hang", () => {
   expect(compile({ pattern: "^(?=a)(a+)+$" }).fault(`${"a".repeat(60)}!`)).toContain("could not be checked");
 });

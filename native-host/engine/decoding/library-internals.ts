@@ -1,13 +1,29 @@
 /**
  * The parts of node-llama-cpp that Roost uses and the library does not publish. Its public calls sample a position
- * only once, report probabilities only after sampling has cut them, and cannot tell a grammar of a forced token.
+ * only once, so give either a sampled token or true probabilities, and cannot tell a grammar of a forced token.
  */
 import type { Llama, LlamaContextSequence, LlamaGrammarEvaluationState, LlamaModel, Token } from "node-llama-cpp";
 
 export type NativeSampler = { applyConfig(config: object): void; dispose(): void };
 
-/** Samples the computed position. With `ranked` it also lists each token and its probability in turn, best first. */
-export type Sample = (sampler: NativeSampler, ranked: boolean) => Promise<[token: Token, ranking?: number[]]>;
+/** One computed position. */
+export type Position = {
+  sample(sampler: NativeSampler): Promise<Token>;
+  /** The log probabilities of `token` and of the `top` likeliest, as `sampler` sees them. */
+  logprobs(sampler: NativeSampler, token: Token, top: number): Promise<Map<Token, number>>;
+};
+
+type NativeContext = {
+  sampleToken(index: number, sampler: NativeSampler): Promise<Token>;
+  sampleToken(
+    index: number,
+    sampler: NativeSampler,
+    probabilities: false,
+    confidence: false,
+    logits: [tokens: Token[], highest: boolean, lowest: boolean, selected: boolean, top: number],
+    totalWeight: true,
+  ): Promise<[Token, undefined, undefined, tokensAndLogits: number[], totalWeight: number]>;
+};
 
 type Bindings = {
   AddonSampler: {
@@ -17,7 +33,7 @@ type Bindings = {
 };
 
 type SequenceInternals = {
-  _context: { _ctx: { sampleToken(index: number, sampler: NativeSampler, ranked: boolean): ReturnType<Sample> } };
+  _context: { _ctx: NativeContext };
   _tokenMeter: unknown;
   _contextShift: unknown;
   _takeIntervalCheckpointIfNeededAfterBatch: unknown;
@@ -52,7 +68,7 @@ export function advanceGrammar(llama: Llama, state: LlamaGrammarEvaluationState,
 export async function computeAndRead<Result>(
   sequence: LlamaContextSequence,
   tokens: Token[],
-  read: (sample: Sample) => Promise<Result>,
+  read: (position: Position) => Promise<Result>,
 ): Promise<Result> {
   const inner = sequence as unknown as SequenceInternals;
   // The library never settles a batch whose reader rejects.
@@ -64,11 +80,24 @@ export async function computeAndRead<Result>(
         normalPriority,
         inner._tokenMeter,
         inner._contextShift,
-        (index) =>
-          Promise.allSettled([read((sampler, ranked) => inner._context._ctx.sampleToken(index, sampler, ranked))]),
+        (index) => Promise.allSettled([read(positionAt(inner._context._ctx, index))]),
         inner._takeIntervalCheckpointIfNeededAfterBatch,
       )
     ).at(-1) ?? [];
   if (outcome?.status !== "fulfilled") throw outcome?.reason;
   return outcome.value;
+}
+
+function positionAt(context: NativeContext, index: number): Position {
+  return {
+    sample: (sampler) => context.sampleToken(index, sampler),
+    async logprobs(sampler, token, top) {
+      const wanted: Parameters<NativeContext["sampleToken"]>[4] = [[token], true, false, false, top];
+      const [, , , flat, totalWeight] = await context.sampleToken(index, sampler, false, false, wanted, true);
+      const logits = flat.flatMap((logit, at) => (at % 2 === 1 ? [{ token: flat[at - 1] as Token, logit }] : []));
+      // The weights are relative to the highest logit.
+      const whole = Math.max(...logits.map(({ logit }) => logit)) + Math.log(totalWeight);
+      return new Map(logits.map(({ token, logit }) => [token, logit - whole]));
+    },
+  };
 }

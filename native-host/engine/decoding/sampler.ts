@@ -15,7 +15,7 @@ export type Sampled = { token: Token; likelihood?: { logprob: number; alternativ
 /** llama.cpp reads the one value past this range as "pick a seed". */
 const seedCount = 2 ** 32 - 1;
 const repeatWindow = 64;
-/** Stands for the logarithm of a probability that rounds to 0, which JSON cannot carry. */
+/** Stands for the logarithm of 0, which JSON cannot carry. */
 const leastLogprob = -9999;
 
 /** Picks one answer's tokens. Penalties count only the answer's own. */
@@ -52,15 +52,18 @@ export class Sampler {
 
   /** Computes `tokens`, and picks the one that follows. */
   next(tokens: Token[]): Promise<Sampled> {
-    return computeAndRead(this.#sequence, tokens, async (sample) => {
+    return computeAndRead(this.#sequence, tokens, async (position) => {
       const repeatPenaltyTokens = Uint32Array.from(this.#output.slice(-this.#window));
       this.#picker.applyConfig({ ...this.#config, repeatPenaltyTokens });
-      const [token] = await sample(this.#picker, false);
+      const token = await position.sample(this.#picker);
       if (token < 0) throw new Error("no token could be sampled");
       this.#output.push(token);
       if (!this.#observer) return { token };
-      const [, ranking = []] = await sample(this.#observer.sampler, true);
-      return { token, likelihood: likelihoodOf(token, ranking, this.#observer.alternatives) };
+      const { sampler, alternatives } = this.#observer;
+      return {
+        token,
+        likelihood: likelihoodOf(token, await position.logprobs(sampler, token, alternatives), alternatives),
+      };
     });
   }
 
@@ -88,13 +91,10 @@ function distribution({ temperature = 0.8, top_k = 40, top_p = 0.95, min_p = 0, 
   };
 }
 
-function likelihoodOf(token: Token, ranking: number[], alternatives: number): Sampled["likelihood"] {
-  const at = (index: number): Likelihood => ({
-    token: ranking[index] as Token,
-    logprob: Math.max(leastLogprob, Math.log(ranking[index + 1] ?? 0)),
-  });
-  return {
-    logprob: at(ranking.findIndex((value, index) => index % 2 === 0 && value === token)).logprob,
-    alternatives: Array.from({ length: alternatives }, (_, rank) => at(2 * rank)),
-  };
+function likelihoodOf(token: Token, logprobs: Map<Token, number>, alternatives: number): Sampled["likelihood"] {
+  const of = (one: Token): number => Math.max(leastLogprob, logprobs.get(one) ?? leastLogprob);
+  const ranked = [...logprobs.keys()]
+    .map((one) => ({ token: one, logprob: of(one) }))
+    .sort((a, b) => b.logprob - a.logprob);
+  return { logprob: of(token), alternatives: ranked.slice(0, alternatives) };
 }

@@ -7,6 +7,8 @@ const whiteSpace = String.raw`ws ::= (" " | "\n"{1,2} [ \t]{0,20})?`;
 
 /** Builds GBNF, llama.cpp's grammar notation. A rule with no alternatives matches nothing. */
 export class Grammar {
+  /** Work on lengths and patterns so far, in rules. It is counted ahead, since the rules are built later. */
+  effort = 0;
   readonly #rules: Sequence[][] = [];
   readonly #named = new Map<string, number>();
   readonly #unbuilt: (() => void)[] = [];

@@ -5,11 +5,19 @@ import type { Compilation, Place } from "./compilation.ts";
 const mostCounted = 1000;
 
 export function arrayRule(compilation: Compilation, all: Alternative, place: Place): number {
-  const counted = (keyword: "minItems" | "maxItems"): number[] =>
-    collect(all, keyword).filter((count) => count <= mostCounted || compilation.loosen(keyword));
+  const counted = (keyword: "minItems" | "maxItems"): number[] => {
+    const counts = collect(all, keyword);
+    if (counts.every((count) => count <= mostCounted && compilation.afford(count))) return counts;
+    compilation.loosen(keyword);
+    return [];
+  };
   const least = Math.max(0, ...counted("minItems"));
   const most = Math.min(...counted("maxItems"));
   const tupleLength = Math.max(0, ...collect(all, "prefixItems").map((items) => items.length));
+  if (tupleLength > mostCounted) {
+    compilation.loosen("prefixItems");
+    return arrayRule(compilation, [], place);
+  }
   // From here on every position is like the last.
   const settled = Number.isFinite(most) ? most : Math.max(1, least, tupleLength);
 

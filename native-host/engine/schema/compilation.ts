@@ -5,6 +5,7 @@ import type { Schema, SchemaDocument } from "./read-schema.ts";
 
 /** For all of a request's schemas together. Past it, what is left to compile is held only to being well-formed. */
 const mostRules = 50_000;
+const mostEffort = 25_000;
 
 export type Place = {
   notation: Notation;
@@ -23,7 +24,6 @@ export class Compilation {
   /** The keywords that the grammar does not fully hold. */
   readonly loosened = new Set<string>();
   readonly #compileValue: CompileValue;
-  #wasted = 0;
 
   constructor(grammar: Grammar, document: SchemaDocument, compileValue: CompileValue) {
     this.grammar = grammar;
@@ -32,16 +32,18 @@ export class Compilation {
   }
 
   get spent(): boolean {
-    return this.grammar.size + this.#wasted > mostRules;
+    return this.grammar.size > mostRules;
   }
 
   loosen(keyword: string): void {
     this.loosened.add(keyword);
   }
 
-  /** Counts an attempt that was given up as so many rules. */
-  waste(rules: number): void {
-    this.#wasted += rules;
+  /** Takes so many rules from what a request may spend on lengths and patterns, if that much is left. */
+  afford(rules: number): boolean {
+    if (this.grammar.effort + rules > mostEffort) return false;
+    this.grammar.effort += rules;
+    return true;
   }
 
   /** The rule for a value that an object or array at `place` holds. */

@@ -61,7 +61,7 @@ function valueRule(compilation: Compilation, schemas: Schema[], place: Place): n
       ...(ofType("null").length > 0 ? [null] : []),
       ...(ofType("boolean").length > 0 ? [true, false] : []),
     ];
-    const containers = (options: Alternative[], overlap: number, rule: typeof arrayRule): number[] => {
+    const branches = (options: Alternative[], overlap: number, rule: typeof arrayRule): number[] => {
       const readings = place.readings * overlap;
       if (readings <= mostReadings) return options.map((all) => rule(compilation, all, { ...place, readings }));
       compilation.loosen("anyOf");
@@ -69,10 +69,14 @@ function valueRule(compilation: Compilation, schemas: Schema[], place: Place): n
     };
     const rules = [
       grammar.choice([...new Set(constants.flatMap(place.notation.spell))].map((spelling) => [spelling])),
-      ...ofType("integer").map((all) => numberRule(compilation, all, !typesOf(all).includes("number"))),
-      ...ofType("string").map((all) => stringRule(compilation, all, place.notation.strings)),
-      ...containers(ofType("array"), ofType("array").length, arrayRule),
-      ...containers(ofType("object"), mostAlike(compilation, ofType("object"), place), objectRule),
+      ...branches(ofType("integer"), ofType("integer").length, (_, all) =>
+        numberRule(compilation, all, !typesOf(all).includes("number")),
+      ),
+      ...branches(ofType("string"), ofType("string").length, (_, all) =>
+        stringRule(compilation, all, place.notation.strings),
+      ),
+      ...branches(ofType("array"), ofType("array").length, arrayRule),
+      ...branches(ofType("object"), mostAlike(compilation, ofType("object"), place), objectRule),
     ];
     return [...new Set(rules)].map((rule): Sequence => [rule]);
   });

@@ -9,6 +9,8 @@ import { stringRule } from "./strings.ts";
 /** Any order with no repeats takes a rule for each subset of the properties. */
 const mostInAnyOrder = 7;
 const mostProperties = 500;
+/** llama.cpp refuses a grammar whose rules begin with one another over 256 deep. */
+const skipsPerRule = 8;
 
 export type Property = { name: string; required: boolean; schemas: Schema[] };
 
@@ -61,10 +63,13 @@ export function objectRule(compilation: Compilation, all: Alternative, place: Pl
     });
   }
   return grammar.machine({ index: 0, first: true }, ({ index, first }, go) => {
-    const member = members[index];
-    if (member === undefined) return ending(first);
-    const skip = properties[index]?.required ? [] : [[go({ index: index + 1, first })]];
-    return [[before(first), member, go({ index: index + 1, first: false })], ...skip];
+    const alternatives: Sequence[] = [];
+    for (const [offset, member] of members.slice(index, index + skipsPerRule).entries()) {
+      alternatives.push([before(first), member, go({ index: index + offset + 1, first: false })]);
+      if (properties[index + offset]?.required) return alternatives;
+    }
+    const next = index + skipsPerRule;
+    return [...alternatives, ...(next < members.length ? [[go({ index: next, first })]] : ending(first))];
   });
 }
 

@@ -34,12 +34,16 @@ export function stringRule(compilation: Compilation, all: Alternative, form: Tex
     let automaton = form.forbidden ? textsWithout(form.forbidden) : patternAutomaton(form.pattern ?? "").automaton;
     const narrow = (keyword: string, build: () => { automaton: DFA; exact: boolean }): void => {
       let exact = false;
-      try {
-        const next = compilation.spent ? undefined : build();
-        if (next) automaton = DFA.fromIntersection(automaton, next.automaton, new DFA.LimitedNodeFactory(mostStates));
-        exact = next?.exact ?? false;
-      } catch {
-        compilation.waste(mostStates);
+      // An attempt may cost this much, whether or not it succeeds.
+      if (compilation.afford(mostStates)) {
+        try {
+          const next = build();
+          automaton = DFA.fromIntersection(automaton, next.automaton, new DFA.LimitedNodeFactory(mostStates));
+          compilation.afford(automaton.countNodes() - mostStates);
+          exact = next.exact;
+        } catch {
+          // It has a back-reference, or too many states.
+        }
       }
       if (!exact) compilation.loosen(keyword);
     };
@@ -49,12 +53,13 @@ export function stringRule(compilation: Compilation, all: Alternative, form: Tex
 
     automaton.removeUnreachable();
     const nodes = [...automaton.nodes()];
-    const countable = compilation.spent ? 0 : mostCountingRules / nodes.length;
-    if (Number.isFinite(most) && most > countable) {
+    const countable = (length: number): boolean =>
+      length * nodes.length <= mostCountingRules && compilation.afford(length * nodes.length);
+    if (Number.isFinite(most) && !countable(most)) {
       if (most < nodes.length || !automaton.isFinite) compilation.loosen("maxLength");
       most = Number.POSITIVE_INFINITY;
     }
-    if (least > countable) {
+    if (!Number.isFinite(most) && !countable(least)) {
       compilation.loosen("minLength");
       least = 0;
     }
