@@ -1,5 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { toRoostError } from "../contracts/errors.ts";
+import { addConnectCommand } from "./connect.ts";
 import { withModels } from "./connection.ts";
 import { addKeyCommands } from "./keys.ts";
 import type { Machine } from "./machine.ts";
@@ -30,6 +31,7 @@ export async function runCli(args: string[], machine: Machine): Promise<void> {
   addModelCommands(program, (use) => withModels(machine, use));
   addProviderCommands(program, machine);
   addKeyCommands(program, machine);
+  addConnectCommand(program, machine);
   addStatusCommands(program, machine);
   try {
     await program.parseAsync(args, { from: "user" });

@@ -1,5 +1,6 @@
-import { Boxes, Cloud, KeyRound, type LucideIcon } from "lucide-react";
-import type { ComponentType } from "react";
+import { Boxes, Cloud, Compass, KeyRound, type LucideIcon, Plug } from "lucide-react";
+import { type ComponentType, lazy } from "react";
+import { ConnectPage } from "../connect/connect-page.tsx";
 import { ModelsPage } from "../models/models-page.tsx";
 import { ProvidersPage } from "../providers/providers-page.tsx";
 import { AccessPage } from "../trust/access-page.tsx";
@@ -16,4 +17,11 @@ export const pages: PageEntry[] = [
   { path: "/models", label: "Models", icon: Boxes, component: ModelsPage },
   { path: "/providers", label: "Providers", icon: Cloud, component: ProvidersPage },
   { path: "/access", label: "Access", icon: KeyRound, component: AccessPage },
+  { path: "/connect", label: "Connect", icon: Plug, component: ConnectPage },
+  {
+    path: "/explorer",
+    label: "Explorer",
+    icon: Compass,
+    component: lazy(() => import("../explorer/explorer-page.tsx")),
+  },
 ];

@@ -1,5 +1,5 @@
 import { Dialog } from "radix-ui";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, Suspense, useEffect, useState } from "react";
 import { Route, Switch, useLocation } from "wouter";
 import { z } from "zod";
 import { useNarrow } from "../browser/use-narrow.ts";
@@ -51,7 +51,9 @@ export function Shell(): ReactNode {
           <Route path="/chats/:id">{({ id }) => <ChatPage key={id} id={id} />}</Route>
           {pages.map(({ path, component: Component }) => (
             <Route key={path} path={path}>
-              <Component />
+              <Suspense>
+                <Component />
+              </Suspense>
             </Route>
           ))}
           <Route>

@@ -1,0 +1,69 @@
+import { type ReactNode, useState } from "react";
+import useSWR from "swr";
+import { Link } from "wouter";
+import { askServer } from "../../client/connect/circumstances.ts";
+import { blocksOf, type ClientId, clients, connectionFor } from "../../client/connect/index.ts";
+import { Callout, Failure, ServerText } from "../design/callout.tsx";
+import { SelectField } from "../design/fields.tsx";
+import { CodeBlock } from "../markdown/code-block.tsx";
+import { api } from "../server/api.ts";
+import { useModels } from "../server/queries.ts";
+import { SettingsPage } from "../shell/settings-page.tsx";
+
+const clientNames = Object.fromEntries(Object.entries(clients).map(([id, { name }]) => [id, name]));
+
+export function ConnectPage(): ReactNode {
+  const [client, setClient] = useState<ClientId>("claude-code");
+  const [model, setModel] = useState<string>();
+  const { data: models = [] } = useModels();
+  const { data: known, error } = useSWR(["connect", model], () => askServer(api, model));
+  const connection = known && connectionFor(client, known);
+  const chosen = model ?? known?.model ?? "default";
+  const [keyNote = "", ...notes] = connection?.notes ?? [];
+
+  return (
+    <SettingsPage
+      title="Connect"
+      intro={
+        <>
+          Point another program at Roost. In a terminal, <code>roost connect {client}</code> prints the same.
+        </>
+      }
+    >
+      <div className="fields">
+        <SelectField
+          label="Client"
+          choices={clientNames}
+          value={client}
+          onChange={(event) => setClient(event.target.value as ClientId)}
+        />
+        <SelectField
+          label="Model"
+          choices={Object.fromEntries([...models.map(({ id }) => [id, id]), [chosen, chosen]])}
+          value={chosen}
+          onChange={(event) => setModel(event.target.value)}
+        />
+      </div>
+      <Failure error={error} />
+      {connection && (
+        <section className="stack" aria-label={`Settings for ${connection.name}`}>
+          {connection.key_needed && (
+            <Callout text={keyNote}>
+              <Link href="/access" className="button" data-variant="outline">
+                Make a key
+              </Link>
+            </Callout>
+          )}
+          {blocksOf(connection).map((block) => (
+            <CodeBlock key={block.label} {...block} />
+          ))}
+          {(connection.key_needed ? notes : connection.notes).map((note) => (
+            <small key={note}>
+              <ServerText text={note} />
+            </small>
+          ))}
+        </section>
+      )}
+    </SettingsPage>
+  );
+}
