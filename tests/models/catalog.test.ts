@@ -88,3 +88,13 @@ test("an unchanged file's header is not read again after a restart", async () =>
   write(Buffer.alloc(good.length));
   expect(await openLibrary({ folder }).ids()).toEqual(["heron"]);
 });
+
+test.each([
+  ["{% if enable_thinking %}<think>{% endif %}", true],
+  ["{% if add_generation_prompt %}<think>{% endif %}", true],
+  ["{{ text.split('<think>')[0] }}{% if add_generation_prompt %}assistant{% endif %}", false],
+])("a model with the template %s reasons: %s", async (template, reasons) => {
+  const { folder, models } = openLibrary();
+  writeFiles(folder, { "heron.gguf": await ggufBytes({ template }) });
+  expect(await models.find({ id: "heron" })).toMatchObject({ reasons });
+});
