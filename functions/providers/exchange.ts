@@ -21,6 +21,9 @@ const keyHeader: Record<Protocol, (key: string) => Record<string, string>> = {
 /** These vendors' own clients take a base URL without the version, so people give it both ways. */
 const impliedVersion: Partial<Record<Protocol, string>> = { anthropic: "/v1", google: "/v1beta" };
 
+/** A success in some other shape, which most often means a wrong base URL. The message is what came, if known. */
+export class OutOfProtocol extends Error {}
+
 /** One call to a provider in one protocol: the way there, and what the caller must be told about it. */
 export class Exchange {
   readonly provider: Provider;
@@ -87,11 +90,7 @@ export class Exchange {
     try {
       return shape.parse(JSON.parse(text));
     } catch {
-      throw new RoostError(
-        "provider_error",
-        `${this.provider.id} answered ${call[0].split("?")[0]}, but not in the ${this.protocol} protocol. Check its base URL and protocol.`,
-        { details: { provider_status: 200 } },
-      );
+      throw new OutOfProtocol(text);
     }
   }
 }

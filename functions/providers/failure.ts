@@ -1,7 +1,7 @@
 import { APICallError, InvalidArgumentError, UnsupportedFunctionalityError } from "@ai-sdk/provider";
 import { z } from "zod";
 import { type ErrorCode, RoostError } from "../../contracts/errors.ts";
-import type { Account } from "./exchange.ts";
+import { type Account, OutOfProtocol } from "./exchange.ts";
 
 const codeByStatus: Record<number, ErrorCode> = {
   400: "invalid_request",
@@ -23,15 +23,27 @@ export function toProviderError(thrown: unknown, { provider, key }: Account): Ro
   if (UnsupportedFunctionalityError.isInstance(thrown) || InvalidArgumentError.isInstance(thrown)) {
     return new RoostError("invalid_request", `${provider.id} cannot take this request: ${safe(thrown.message)}`);
   }
+  if (thrown instanceof OutOfProtocol) {
+    const said = wordsIn(thrown.message);
+    return new RoostError(
+      "provider_error",
+      `${provider.id} answered, but not as its protocol says${said ? `: ${safe(said)}` : ""}. Check its base URL and protocol.`,
+      { details: { provider_status: 200 } },
+    );
+  }
   const status = statusOf(thrown);
   const { responseBody = "", responseHeaders = {} } = APICallError.isInstance(thrown) ? thrown : {};
   const words = safe(wordsIn(responseBody) ?? (responseBody || (Object(thrown) as Error).message || String(thrown)));
-  if (status < 300) return new RoostError("provider_error", `${provider.id} at ${provider.base_url} failed: ${words}`);
+  if (status < 300) {
+    // workerd says the same of a connection that was refused and of one that broke.
+    const advice = /connection lost|DNS|internal error/i.test(words) ? " Check that it is up, and its base URL." : "";
+    return new RoostError("provider_error", `${provider.id} at ${provider.base_url} failed: ${words}${advice}`);
+  }
   const advice = status === 401 || status === 403 ? " Check its API key." : status < 400 ? " Check its base URL." : "";
   const tooLong = status === 400 && overflow.test(responseBody || words);
   return new RoostError(
     tooLong ? "context_overflow" : (codeByStatus[status] ?? "provider_error"),
-    `${provider.id} answered ${status}: ${words}${advice}`,
+    `${provider.id} answered ${status}: ${advice ? `${words.replace(/\.?$/, ".")}${advice}` : words}`,
     { details: { provider_status: status, retry_after_seconds: retryAfter(responseHeaders, responseBody) } },
   );
 }

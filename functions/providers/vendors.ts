@@ -38,6 +38,7 @@ export interface Quirks {
   firstParty?: true;
   /** Every model returns encrypted reasoning when asked. */
   encryptsReasoning?: true;
+  templatesRawPrompts?: true;
   /** A free route that needs the key, where the list of models does not. */
   keyRoute?: string;
   /** Listed models that neither chat nor embed. */
@@ -156,7 +157,7 @@ export const vendors: (Vendor & { quirks: Partial<Quirks> })[] = [
       chatNames: { ...hostedNames, logit_bias: null, parallel_tool_calls: null },
       lacks: ["tool_choice"],
       pastReasoning: "reasoning",
-      prefill: "yes",
+      templatesRawPrompts: true,
       fastTier: null,
     },
   },

@@ -83,3 +83,11 @@ test.each([
   const { ask } = await connect("openai-chat", { script: () => refusal(400, message) });
   await expect(ask()).rejects.toMatchObject({ code: "context_overflow", message: expect.stringContaining(message) });
 });
+
+test.each(protocols)("a page in place of an answer in %s points at the base URL", async (protocol) => {
+  const script = () => ({ json: { error: "Unexpected endpoint" } });
+  const { ask, count, requests } = await connect(protocol, { script });
+  await expect(ask()).rejects.toThrow("Check its base URL and protocol");
+  expect(requests).toHaveLength(1);
+  if (protocol !== "openai-chat") await expect(count()).rejects.toThrow("Unexpected endpoint");
+});

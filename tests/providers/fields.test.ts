@@ -55,7 +55,7 @@ test.each(servers)("%s at %s (%s) sends, refuses or warns of every field", async
       const changed = requests.length > 0 && JSON.stringify(requests[0].body) !== JSON.stringify(plain.sent);
       const named = outcome.param === field || outcome.warnings?.some((warning) => warning.startsWith(field));
       // Where a last assistant message is always continued, there is nothing more to send.
-      const implied = field === "prefill" && ["openrouter", "groq", "ollama"].includes(vendor);
+      const implied = field === "prefill" && ["openrouter", "groq"].includes(vendor);
       expect(changed || named || implied, `${field}: ${JSON.stringify(value)}`).toBe(true);
     }
   }

@@ -75,7 +75,7 @@ export function AccessPage(): ReactNode {
 function reach({ network_address }: AccessState): string {
   return network_address
     ? `Roost is also listening on \`${network_address}\`, in plain HTTP. Every caller from the network needs a key.`
-    : "Only this machine can reach Roost. To serve your network, make a key and start it with `roost serve --host 0.0.0.0`.";
+    : "Only this machine can reach Roost. With a key, `roost serve --host 0.0.0.0` opens it to your network.";
 }
 
 interface AllowedProps {

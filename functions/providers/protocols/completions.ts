@@ -46,6 +46,7 @@ export async function* generate(request: ModelRequest, exchange: Exchange): Asyn
   if (!exchange.protocol.startsWith("openai") || exchange.quirks.lacks.includes("completions")) {
     throw exchange.refusal("raw", "has no route that continues a plain prompt. Send messages instead.");
   }
+  if (exchange.quirks.templatesRawPrompts) exchange.warn("raw", `${exchange.provider.id} adds its chat template`);
   exchange.ignore(request, ["tools", "tool_choice", "response_format", "reasoning"]);
   ignoreCacheHints(request, exchange, ["key", "long"]);
   const { body } = await exchange.send("/completions", {

@@ -7,6 +7,7 @@ import type {
   ProviderData,
   TokenLogprob,
 } from "../../../contracts/model-port.ts";
+import { OutOfProtocol } from "../exchange.ts";
 
 /** What the AI SDK leaves out of an event. It hands over each raw event just before the parts that it makes of it. */
 export interface Extras {
@@ -25,7 +26,8 @@ export async function* toChunks(
   readExtras?: ReadExtras,
 ): AsyncGenerator<ModelChunk> {
   const calls = new Map<string, { hasArguments: boolean }>();
-  let extras: Extras = {};
+  /** Undefined until an event has come. */
+  let extras: Extras | undefined;
   let logprobs: TokenLogprob[] = [];
   let reasoningData: ProviderData;
 
@@ -36,7 +38,7 @@ export async function* toChunks(
   function* startCall(id: string, name: string, data: ProviderData): Generator<ModelChunk> {
     yield* closeReasoning();
     calls.set(id, { hasArguments: false });
-    yield { type: "tool_call_start", id, name, provider_data: extras.callData?.shift() ?? data };
+    yield { type: "tool_call_start", id, name, provider_data: extras?.callData?.shift() ?? data };
   }
 
   for await (const part of parts) {
@@ -82,16 +84,17 @@ export async function* toChunks(
         break;
       }
       case "finish": {
+        if (!extras) throw new OutOfProtocol();
         const finish = toFinish(part, calls.size > 0);
         yield* closeReasoning();
         yield finish;
         return;
       }
       case "error":
-        throw part.error;
+        throw extras ? part.error : new OutOfProtocol();
     }
   }
-  throw cutShort();
+  throw extras ? cutShort() : new OutOfProtocol();
 }
 
 export const cutShort = (): Error => new Error("The answer ended before it was complete");

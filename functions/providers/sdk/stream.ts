@@ -9,7 +9,7 @@ export async function* streamFrom(
   { signal }: Exchange,
   readExtras?: ReadExtras,
 ): AsyncGenerator<ModelChunk> {
-  const { stream } = await model.doStream({ ...options, includeRawChunks: !!readExtras, abortSignal: signal });
+  const { stream } = await model.doStream({ ...options, includeRawChunks: true, abortSignal: signal });
   // Cancelling a stream that the AI SDK has teed may never settle. The end of the exchange hangs up instead.
   yield* toChunks(stream.values({ preventCancel: true }), readExtras);
 }
