@@ -1,4 +1,4 @@
-/** All that differs between vendors. No other file names one. */
+/** How the vendors that share a protocol differ. */
 import type { Provider, Vendor } from "../../contracts/providers.ts";
 
 /** Fields of the port that Chat Completions servers name in their own ways. */
@@ -141,7 +141,7 @@ export const vendors: (Vendor & { quirks: Partial<Quirks> })[] = [
     base_url: "https://api.sambanova.ai/v1",
     key_url: "https://cloud.sambanova.ai/apis",
     quirks: {
-      chatNames: { ...chatNames, ...noPenalties, min_p: null, repeat_penalty: null, seed: null },
+      chatNames: { ...chatNames, logit_bias: null, min_p: null, repeat_penalty: null, seed: null },
       lacks: ["logprobs"],
       pastReasoning: "reasoning",
       fastTier: null,
