@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { providerData, tokenLogprob } from "../model-port.ts";
 import { maybe, refused, textOr } from "./fields.ts";
+import { declaredTools } from "./response-tools.ts";
 
 const noFiles = refused("Roost stores no files. Send the content itself");
 
@@ -48,8 +49,15 @@ const typedItem = z.discriminatedUnion("type", [
     encrypted_content: maybe(z.string()),
     ...echoed,
   }),
+  z.object({ type: z.literal("additional_tools"), role: maybe(z.string()), tools: declaredTools, ...echoed }),
   z.looseObject({
-    type: z.enum(["web_search_call", "image_generation_call", "tool_search_call", "tool_search_output"]),
+    type: z.enum([
+      "web_search_call",
+      "image_generation_call",
+      "tool_search_call",
+      "tool_search_output",
+      "configuration_update",
+    ]),
   }),
   z.object({ type: z.literal("item_reference"), id: z.string() }),
 ]);

@@ -3,41 +3,9 @@ import { z } from "zod";
 import { jsonObject, reasoningEffort } from "../model-port.ts";
 import { defineRoute } from "../route.ts";
 import { alternatives, maxTools, maybe, modelName, refused, samplingFields, textOr, warnings } from "./fields.ts";
-import { functionTool } from "./openai.ts";
 import { serviceFields } from "./openai-fields.ts";
 import { inputItem, outputItem } from "./response-items.ts";
-
-const callable = z.discriminatedUnion("type", [
-  functionTool.extend({ type: z.literal("function") }),
-  z.object({
-    type: z.literal("custom"),
-    name: z.string().min(1),
-    description: maybe(z.string()),
-    format: maybe(
-      z.discriminatedUnion("type", [
-        z.object({ type: z.literal("text") }),
-        z.object({ type: z.literal("grammar"), syntax: z.enum(["lark", "regex"]), definition: z.string() }),
-      ]),
-    ),
-  }),
-]);
-export type Callable = z.infer<typeof callable>;
-
-const clientTool = z.discriminatedUnion("type", [
-  ...callable.options,
-  z.object({
-    type: z.literal("namespace"),
-    name: z.string().min(1),
-    description: maybe(z.string()),
-    tools: z.array(callable).max(maxTools),
-  }),
-]);
-export type ClientTool = z.infer<typeof clientTool>;
-
-export const isClientTool = (tool: { type: string }): tool is ClientTool =>
-  ["function", "custom", "namespace"].includes(tool.type);
-
-const hostedTool = z.looseObject({ type: z.string() }).refine((tool) => !isClientTool(tool), { abort: true });
+import { declaredTools } from "./response-tools.ts";
 
 const namedTool = z.object({ type: z.enum(["function", "custom"]), name: z.string(), namespace: maybe(z.string()) });
 const mode = z.enum(["auto", "none", "required"]);
@@ -47,7 +15,7 @@ const promptRequest = z.object({
   input: maybe(textOr(inputItem)),
   instructions: maybe(z.string()),
   previous_response_id: maybe(z.string().max(512)),
-  tools: maybe(z.array(z.union([clientTool, hostedTool])).max(maxTools)),
+  tools: maybe(declaredTools),
   tool_choice: maybe(
     z.union([
       mode,

@@ -31,7 +31,11 @@ export function dialectHandler(errorShape: ErrorShape): Handler {
         });
         const response = result instanceof Response ? result : Response.json(warned(result));
         const header = warnings.header();
-        if (header) response.headers.set("x-roost-warnings", header);
+        if (header) {
+          response.headers.set("x-roost-warnings", header);
+          // Few apps show either the header or the field.
+          console.log(`${route.path}: ${header}`);
+        }
         return response;
       },
       errorShape,

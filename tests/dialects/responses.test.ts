@@ -73,6 +73,19 @@ test.each(["crm", "mcp__crm__", "n".repeat(70)])(
   },
 );
 
+test("tools may be declared in the input", async () => {
+  scripted.willAnswer({ call: "weather", arguments: { city: "Oslo" } });
+  const tools = [{ type: "namespace", name: "functions", tools: [weather] }];
+  const { output } = await ask({
+    input: [
+      { type: "additional_tools", role: "developer", tools },
+      { role: "user", content: "Hi" },
+    ],
+  });
+  expect(output).toMatchObject([{ name: "weather", namespace: "functions" }]);
+  expect(scripted.sent()).toMatchObject({ messages: [{ content: "Hi" }], tools: [{ function: { name: "weather" } }] });
+});
+
 test("a custom tool takes and gives plain text", async () => {
   const patch = '*** Begin\n+"quoted"\n';
   scripted.willAnswer({ call: "apply", arguments: { input: patch } });

@@ -42,6 +42,7 @@ export function modelInfo(
 }
 
 /** Every local model that writes text can call tools, in its own syntax or the generic one. */
-export function capabilities({ kind }: ListedModel): string[] {
-  return kind === "embedding" ? ["embedding"] : ["completion", "tools"];
+export function capabilities(file: LocalModel | undefined): string[] {
+  if (file?.kind === "embedding") return ["embedding"];
+  return ["completion", "tools", ...(file?.reasons ? ["thinking"] : [])];
 }

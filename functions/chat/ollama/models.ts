@@ -51,7 +51,7 @@ export const ollamaModelEndpoints = [
       details,
       modified_at,
       model_info: modelInfo(model, file),
-      capabilities: capabilities(model),
+      capabilities: capabilities(file),
       ...modelfile,
     };
   }),

@@ -46,6 +46,8 @@ export function toModelMessages(items: InputItem[], warnings: Warnings): ModelMe
       case "custom_tool_call_output":
         messages.push({ role: "tool", call_id: item.call_id, parts: toInputParts(item.output) });
         break;
+      case "additional_tools":
+        break;
       default:
         warnings.add(`input: A ${item.type} item means something only to its vendor and was skipped`);
     }

@@ -22,7 +22,7 @@ export function toPrompt(
   if (body.truncation === "auto")
     warnings.add("truncation: A prompt is never cut, and one that is too long is refused");
   const opening: ModelMessage[] = instructions ? [{ role: "system", text: instructions }] : [];
-  const { origins, ...tools } = toolsOf(body, warnings);
+  const { origins, ...tools } = toolsOf(body, items, warnings);
   const format = text?.format;
   const prompt: Prompt = {
     messages: [...opening, ...toModelMessages(items, warnings)],

@@ -1,5 +1,6 @@
 /** The response object, which repeats its request's settings beside its output. */
-import { isClientTool, type ResponseRequest, type ResponseResource } from "../../../contracts/chat/responses.ts";
+import { isClientTool } from "../../../contracts/chat/response-tools.ts";
+import type { ResponseRequest, ResponseResource } from "../../../contracts/chat/responses.ts";
 import type { RoostError } from "../../../contracts/errors.ts";
 import type { FinishChunk } from "../../../contracts/model-port.ts";
 import { newId } from "../../../core/ids.ts";

@@ -1,5 +1,8 @@
 /** The port has only flat function tools. A namespace becomes part of a name, and free text becomes one parameter. */
-import { type Callable, isClientTool, type ResponsePrompt } from "../../../contracts/chat/responses.ts";
+import type { InputItem } from "../../../contracts/chat/response-items.ts";
+import { type Callable, isClientTool } from "../../../contracts/chat/response-tools.ts";
+import type { ResponsePrompt } from "../../../contracts/chat/responses.ts";
+import { invalidField } from "../../../contracts/errors.ts";
 import type { ToolSpec } from "../../../contracts/model-port.ts";
 import { allowOnly, skipHostedTools, type ToolFields, toToolSpec } from "../translation/tools.ts";
 import type { Warnings } from "../warnings.ts";
@@ -16,7 +19,8 @@ export interface ToolOrigin {
 const longestName = 64;
 
 export function flatName({ name, namespace }: { name: string; namespace?: string }): string {
-  if (!namespace) return name;
+  // A tool in no namespace is in this one.
+  if (!namespace || namespace === "functions") return name;
   const joined = namespace.endsWith("__") ? namespace + name : `${namespace}__${name}`;
   if (joined.length <= longestName) return joined;
   const checksum = [...joined]
@@ -25,10 +29,18 @@ export function flatName({ name, namespace }: { name: string; namespace?: string
   return `${checksum}_${joined.slice(checksum.length + 1 - longestName)}`;
 }
 
-export function toolsOf(body: ResponsePrompt, warnings: Warnings): ToolFields & { origins: ToolOrigin[] } {
-  const { tools: declared = [], tool_choice: choice } = body;
-  const specs: ToolSpec[] = [];
-  const origins: ToolOrigin[] = [];
+export function toolsOf(
+  body: ResponsePrompt,
+  items: InputItem[],
+  warnings: Warnings,
+): ToolFields & { origins: ToolOrigin[] } {
+  const { tool_choice: choice } = body;
+  // Codex declares its tools in the input, for some models.
+  const declared = [
+    ...(body.tools ?? []),
+    ...items.flatMap((item) => (item.type === "additional_tools" ? item.tools : [])),
+  ];
+  const byName = new Map<string, { spec: ToolSpec; origin: ToolOrigin }>();
   for (const entry of declared) {
     if (!isClientTool(entry)) continue;
     const group = entry.type === "namespace" ? entry : { name: undefined, description: undefined, tools: [entry] };
@@ -37,16 +49,25 @@ export function toolsOf(body: ResponsePrompt, warnings: Warnings): ToolFields & 
       const spec = toSpec(tool, warnings);
       // A namespace's description can be pages long, so it is given once.
       const description = [nth === 0 && group.description, spec.description].filter(Boolean).join("\n\n");
-      specs.push({ ...spec, name: flatName(origin), description: description || undefined });
-      origins.push({ ...origin, flat: flatName(origin) });
+      const flat = flatName(origin);
+      const earlier = byName.get(flat)?.origin;
+      if (earlier && earlier.name !== origin.name)
+        throw invalidField("tools", `Two tools would be named "${flat}". Rename one.`);
+      // The input may declare a tool again, and then the later one stands.
+      byName.set(flat, {
+        spec: { ...spec, name: flat, description: description || undefined },
+        origin: { ...origin, flat },
+      });
     }
   }
+  const specs = [...byName.values()].map(({ spec }) => spec);
+  const origins = [...byName.values()].map(({ origin }) => origin);
   skipHostedTools(
     declared.flatMap((tool) => (isClientTool(tool) ? [] : [tool.type])),
     specs.length,
     warnings,
   );
-  if (typeof choice !== "object") return { tools: body.tools && specs, tool_choice: choice, origins };
+  if (typeof choice !== "object") return { tools: specs, tool_choice: choice, origins };
   const chosenName = (chosen: { name: string; namespace?: string }): string =>
     chosen.namespace || specs.some(({ name }) => name === chosen.name)
       ? flatName(chosen)
