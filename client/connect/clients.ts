@@ -21,6 +21,8 @@ export interface Settings {
 interface Client {
   name: string;
   speaks: string;
+  /** About how many tokens its own instructions and tools take. */
+  ownPrompt?: number;
   settings(target: Target): Settings;
 }
 
@@ -38,6 +40,7 @@ export const clients = {
   "claude-code": {
     name: "Claude Code",
     speaks: "Anthropic Messages",
+    ownPrompt: 13_000,
     settings: ({ url, model, context, key }) => ({
       env: {
         ANTHROPIC_BASE_URL: url,
@@ -58,6 +61,7 @@ export const clients = {
   codex: {
     name: "Codex",
     speaks: "Responses",
+    ownPrompt: 10_000,
     settings: ({ url, model, context, key }) => ({
       files: [
         {
@@ -82,6 +86,7 @@ export const clients = {
   },
   opencode: {
     name: "opencode",
+    ownPrompt: 8000,
     speaks: "Chat Completions",
     settings: ({ url, model, context, key }) => ({
       files: [

@@ -44,8 +44,15 @@ export function connectionFor(client: ClientId, circumstances: Circumstances): C
   const keyNote = key_needed
     ? `${closed ? "A remote model" : "A caller on the network"} needs a key. Make one with \`roost keys create ${client}${closed ? " --scope providers" : ""}\`, and put it in place of ${keyPlaceholder}.`
     : "No key is needed on this machine. Where the client wants one, any text will do.";
-  const notes = [keyNote, ...(wantsContext && doubt ? [doubt] : []), ...(settings.notes ?? [])];
-  return { client, name: clients[client].name, url, model, context_size: size, key_needed, ...settings, notes };
+  const { name, ownPrompt = 0 }: { name: string; ownPrompt?: number } = clients[client];
+  const tooSmall = `${name}'s own prompt takes about ${ownPrompt} tokens, so a context of ${size} is too small. Choose a model with ${usualContext} or more.`;
+  const notes = [
+    ...(size < 2 * ownPrompt ? [tooSmall] : []),
+    keyNote,
+    ...(wantsContext && doubt ? [doubt] : []),
+    ...(settings.notes ?? []),
+  ];
+  return { client, name, url, model, context_size: size, key_needed, ...settings, notes };
 }
 
 function contextOf({ context, listed, resident }: Circumstances, remote: boolean): { size: number; doubt?: string } {

@@ -1,6 +1,6 @@
 /** Anthropic's Messages. */
 import { z } from "zod";
-import { jsonObject, providerData, reasoningEffort } from "../model-port.ts";
+import { jsonObject, reasoningEffort } from "../model-port.ts";
 import { defineRoute } from "../route.ts";
 import { maxTools, maybe, modelName, refused, samplingFields, stopSequences, textOr, warnings } from "./fields.ts";
 
@@ -58,7 +58,6 @@ const toolUse = z.object({
   id: z.string(),
   name: z.string(),
   input: jsonObject,
-  provider_data: providerData,
 });
 const hostedToolBlock = z.looseObject({
   type: z.enum(["server_tool_use", "web_search_tool_result", "web_fetch_tool_result", "tool_search_tool_result"]),
@@ -129,12 +128,7 @@ const messagesRequest = promptRequest.extend({
   ...samplingFields,
 });
 
-const outputBlock = z.discriminatedUnion("type", [
-  text.extend({ citations: z.null() }),
-  thinking,
-  redactedThinking,
-  toolUse,
-]);
+const outputBlock = z.discriminatedUnion("type", [text, thinking, redactedThinking, toolUse]);
 export type OutputBlock = z.infer<typeof outputBlock>;
 
 const usage = z.object({

@@ -71,8 +71,9 @@ export const ollamaModelRoutes = {
   pull: defineRoute({
     method: "POST",
     path: "/pull",
-    summary: "Ollama's pull, of anything that `roost pull` takes. A stream is one such object a line",
-    access: "manage-models",
+    summary:
+      "Ollama's pull, of anything that `roost pull` takes. A stream is one such object a line. A download needs the manage-models scope",
+    access: "models",
     body: naming.extend({ stream: maybe(z.boolean()) }),
     response: pullProgress,
   }),

@@ -1,6 +1,6 @@
 /** Ollama's API. Its clients call these under /api. */
 import { z } from "zod";
-import { jsonObject, providerData, reasoningEffort, tokenLogprob } from "../model-port.ts";
+import { jsonObject, reasoningEffort, tokenLogprob } from "../model-port.ts";
 import { defineRoute } from "../route.ts";
 import { maxEmbeddingInputs } from "./embeddings.ts";
 import { alternatives, maxTools, maybe, modelName, samplingFields, stopSequences, warnings } from "./fields.ts";
@@ -45,6 +45,9 @@ const generationFields = {
     z.object({
       ...samplingFields,
       temperature: maybe(z.number().min(0)),
+      repeat_penalty: maybe(z.number().min(0))
+        .transform((penalty) => penalty || undefined)
+        .optional(),
       num_predict: maybe(z.int()),
       stop: maybe(stopSequences),
     }),
@@ -55,7 +58,6 @@ export type GenerationFields = z.infer<z.ZodObject<typeof generationFields>>;
 const toolCall = z.object({
   id: z.string().optional(),
   function: z.object({ index: z.int().optional(), name: z.string(), arguments: jsonObject }),
-  provider_data: providerData,
 });
 export type OllamaToolCall = z.infer<typeof toolCall>;
 

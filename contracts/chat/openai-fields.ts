@@ -16,7 +16,9 @@ export const completionFields = {
   stream: maybe(z.boolean()),
   stream_options: maybe(z.object({ include_usage: maybe(z.boolean()) })),
   n: maybe(z.int().min(1).max(maxChoices)),
-  max_tokens: maybe(z.int().positive()),
+  max_tokens: maybe(z.union([z.int().positive(), z.literal(-1).transform(() => undefined)])).describe(
+    "-1 is the same as none",
+  ),
   stop: maybe(z.union([stopSequences.element, stopSequences])),
   logit_bias: maybe(z.record(z.string().regex(/^\d+$/), z.number().min(-100).max(100))),
   ...samplingFields,

@@ -1,6 +1,6 @@
 /** OpenAI's Chat Completions. */
 import { z } from "zod";
-import { jsonObject, providerData, reasoningEffort, tokenLogprob } from "../model-port.ts";
+import { jsonObject, reasoningEffort, tokenLogprob } from "../model-port.ts";
 import { defineRoute } from "../route.ts";
 import { alternatives, maxTools, maybe, refused, textOr, warnings } from "./fields.ts";
 import { completionFields, completionUsage, envelope, serviceFields } from "./openai-fields.ts";
@@ -22,7 +22,14 @@ const toolCall = z.object({
   id: z.string(),
   type: z.literal("function").optional(),
   function: z.object({ name: z.string(), arguments: z.string() }),
-  provider_data: providerData,
+});
+
+const sentToolCall = toolCall.extend({
+  index: maybe(z.int()),
+  function: z.object({
+    name: z.string(),
+    arguments: z.union([z.string(), jsonObject.transform((given) => JSON.stringify(given))]),
+  }),
 });
 
 const message = z.discriminatedUnion("role", [
@@ -34,9 +41,14 @@ const message = z.discriminatedUnion("role", [
     refusal: maybe(z.string()),
     reasoning_content: maybe(z.string()),
     reasoning: maybe(z.string()),
-    tool_calls: maybe(z.array(toolCall.extend({ index: maybe(z.int()) }))),
+    tool_calls: maybe(z.array(sentToolCall)),
   }),
-  z.object({ role: z.literal("tool"), tool_call_id: z.string(), name: maybe(z.string()), content: inputContent }),
+  z.object({
+    role: z.literal("tool"),
+    tool_call_id: z.string(),
+    name: maybe(z.string()),
+    content: maybe(inputContent),
+  }),
 ]);
 export type ChatMessage = z.infer<typeof message>;
 
@@ -56,7 +68,7 @@ const chatRequest = z.object({
   tools: maybe(z.array(z.object({ type: z.literal("function"), function: functionTool })).max(maxTools)),
   tool_choice: maybe(
     z.union([
-      z.enum(["auto", "none", "required"]),
+      z.enum(["auto", "none", "required", "any"]),
       z.discriminatedUnion("type", [
         namedFunction,
         z.object({
@@ -69,7 +81,8 @@ const chatRequest = z.object({
   parallel_tool_calls: maybe(z.boolean()),
   response_format: maybe(
     z.discriminatedUnion("type", [
-      z.object({ type: z.enum(["text", "json_object"]) }),
+      z.object({ type: z.literal("text") }),
+      z.object({ type: z.literal("json_object"), schema: maybe(jsonObject) }),
       z.object({
         type: z.literal("json_schema"),
         json_schema: z.object({ name: maybe(z.string()), schema: maybe(jsonObject), strict: maybe(z.boolean()) }),
@@ -80,13 +93,16 @@ const chatRequest = z.object({
   logprobs: maybe(z.boolean()),
   top_logprobs: maybe(alternatives),
   reasoning_effort: maybe(reasoningEffort),
+  reasoning: maybe(
+    z.object({ effort: maybe(reasoningEffort), max_tokens: maybe(z.int().positive()), enabled: maybe(z.boolean()) }),
+  ),
   chat_template_kwargs: maybe(jsonObject),
   continue_final_message: maybe(z.boolean()).describe("Go on from the last message, which is the assistant's"),
   ...serviceFields,
   store: maybe(z.boolean()),
   modalities: maybe(z.array(z.literal("text", "Only text can be generated"))),
   audio: refused("Only text can be generated"),
-  functions: refused("Use tools"),
+  functions: maybe(z.array(z.unknown()).max(0, "This is not supported. Use tools")),
   function_call: refused("Use tool_choice"),
   web_search_options: refused("Declare a search function in tools"),
 });
@@ -127,7 +143,6 @@ const delta = z.object({
         id: z.string().optional(),
         type: z.literal("function").optional(),
         function: z.object({ name: z.string().optional(), arguments: z.string() }),
-        provider_data: providerData,
       }),
     )
     .optional(),

@@ -1,6 +1,6 @@
 /** The items that a response of Open Responses takes and gives. */
 import { z } from "zod";
-import { providerData, tokenLogprob } from "../model-port.ts";
+import { tokenLogprob } from "../model-port.ts";
 import { maybe, refused, textOr } from "./fields.ts";
 import { declaredTools } from "./response-tools.ts";
 
@@ -23,7 +23,7 @@ const contentPart = z.discriminatedUnion("type", [
 export type ContentPart = z.infer<typeof contentPart>;
 
 const echoed = { id: maybe(z.string()), status: maybe(z.string()) };
-const call = { call_id: z.string(), name: z.string(), namespace: z.string().optional(), provider_data: providerData };
+const call = { call_id: z.string(), name: z.string(), namespace: z.string().optional() };
 const sentCall = { ...call, namespace: maybe(z.string()), ...echoed };
 const texts = maybe(z.array(z.object({ type: z.string(), text: z.string() })));
 

@@ -18,11 +18,10 @@ export async function chooseModel(
 ): Promise<Model> {
   const model = await findNamed(platform, name).catch(async (error: unknown) => {
     const agent = request.headers.get("user-agent") ?? "";
-    const meansDefault =
-      name === "default" || vendorClients.some(({ userAgent, model }) => userAgent.test(agent) && model.test(name));
-    if (!meansDefault || toRoostError(error).code !== "model_not_found") throw error;
+    const meansDefault = vendorClients.some(({ userAgent, model }) => userAgent.test(agent) && model.test(name));
+    if (!meansDefault || !isMissing(error)) throw error;
     const fallback = await defaultModel(platform);
-    if (name !== "default") warnings.add(`model: There is no ${name} here, so the default, ${fallback.id}, answered`);
+    warnings.add(`model: There is no ${name} here, so the default, ${fallback.id}, answered`);
     return fallback;
   });
   if (model.open || mayUseProviders(caller)) return model;
@@ -32,10 +31,17 @@ export async function chooseModel(
   );
 }
 
-/** Also understands a local model as Ollama's clients name it: with `:latest`, or by where it was pulled from. */
-export async function findNamed({ models, host }: Platform, name: string): Promise<Model> {
-  const source = /^(?:hf|huggingface)\.co\/(.+?)(?::latest)?$/i.exec(name)?.[1]?.toLowerCase();
+const isMissing = (error: unknown): boolean => toRoostError(error).code === "model_not_found";
+
+/** Also understands `default`, and a model as Ollama's clients name it: with `:latest`, or by where it was pulled from. */
+export async function findNamed(platform: Platform, name: string): Promise<Model> {
+  const { models, host } = platform;
+  const bare = name.replace(/:latest$/, "");
+  if (bare === "default") return defaultModel(platform);
+  const source = /^(?:hf|huggingface)\.co\/(.+)$/i.exec(bare)?.[1]?.toLowerCase();
   const pulled = source && (await host.models.list({})).find((model) => model.source?.toLowerCase() === source);
   if (pulled) return models.find(pulled.id);
-  return models.find(name.includes("/") ? name : name.replace(/:latest$/, ""));
+  // A provider that is itself an Ollama has the ending in its own names.
+  const listed = bare !== name && name.includes("/") ? await models.list({ openOnly: false }) : [];
+  return models.find(listed.some(({ id }) => id === name) ? name : bare);
 }

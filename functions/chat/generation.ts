@@ -1,6 +1,8 @@
 /** What every dialect does between translating a request and translating the answer. */
-import type { ModelChunk, ModelRequest } from "../../contracts/model-port.ts";
+import type { ModelChunk, ModelMessage, ModelRequest } from "../../contracts/model-port.ts";
 import type { Model } from "../../platform/models.ts";
+import { keepingSignatures, withSignatures } from "./signatures.ts";
+import { textPart } from "./translation/parts.ts";
 import { checkTools } from "./translation/tools.ts";
 import type { Warnings } from "./warnings.ts";
 
@@ -26,8 +28,8 @@ export async function startGeneration(
   prompt: Prompt,
   { signal, warnings }: Context,
 ): Promise<Generation> {
-  checkTools(prompt);
-  const iterator = model.generate({ ...prompt, model: model.id }, signal)[Symbol.asyncIterator]();
+  const answer = model.generate(requestFor(model, prompt, warnings), signal);
+  const iterator = (model.local ? answer : keepingSignatures(model.id, answer))[Symbol.asyncIterator]();
   const first = await iterator.next();
   if (first.done || first.value.type !== "start") throw new Error(`${model.id} did not begin its answer with start.`);
   warnings.add(...first.value.warnings);
@@ -35,8 +37,25 @@ export async function startGeneration(
 }
 
 export async function countTokens(model: Model, prompt: Prompt, { signal, warnings }: Context): Promise<number> {
-  checkTools(prompt);
-  const count = await model.countTokens({ ...prompt, model: model.id }, signal);
+  const count = await model.countTokens(requestFor(model, prompt, warnings), signal);
   warnings.add(...count.warnings);
   return count.input_tokens;
+}
+
+function requestFor({ id, local }: Model, prompt: Prompt, warnings: Warnings): ModelRequest {
+  checkTools(prompt);
+  const messages = prompt.messages.map((message) => (local ? unseen(message, warnings) : withSignatures(id, message)));
+  return { ...prompt, model: id, messages };
+}
+
+/** An agent cannot take back a picture that one of its tools returned, so a refusal would end its session for good. */
+function unseen(message: ModelMessage, warnings: Warnings): ModelMessage {
+  if (message.role !== "tool" || message.parts.every(({ type }) => type === "text")) return message;
+  warnings.add(
+    "messages: A local model cannot see a tool's image or file. A local Ollama or llama-server as a provider can",
+  );
+  const parts = message.parts.map((part) =>
+    part.type === "text" ? part : textPart(`[This model cannot see the ${part.type}.]`),
+  );
+  return { ...message, parts };
 }

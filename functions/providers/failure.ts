@@ -37,7 +37,8 @@ export function toProviderError(thrown: unknown, { provider, key }: Account): Ro
   if (status < 300) {
     // workerd says the same of a connection that was refused and of one that broke.
     const advice = /connection lost|DNS|internal error/i.test(words) ? " Check that it is up, and its base URL." : "";
-    return new RoostError("provider_error", `${provider.id} at ${provider.base_url} failed: ${words}${advice}`);
+    const cause = words === "Failed to process successful response" ? "Its answer broke off. Try again." : words;
+    return new RoostError("provider_error", `${provider.id} at ${provider.base_url} failed: ${cause}${advice}`);
   }
   const advice = status === 401 || status === 403 ? " Check its API key." : status < 400 ? " Check its base URL." : "";
   const tooLong = status === 400 && overflow.test(responseBody || words);

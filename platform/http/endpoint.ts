@@ -7,9 +7,13 @@ import type { Platform } from "../index.ts";
 export type Caller =
   { kind: "owner"; through: "token" | "cookie" } | { kind: "key"; id: string; scopes: Scope[] } | { kind: "guest" };
 
+export function holdsScope(caller: Caller, scope: Scope): boolean {
+  return caller.kind === "owner" || (caller.kind === "key" && caller.scopes.includes(scope));
+}
+
 /** Whether the caller may use models that are not open to all, which may cost money. */
 export function mayUseProviders(caller: Caller): boolean {
-  return caller.kind === "owner" || (caller.kind === "key" && caller.scopes.includes("providers"));
+  return holdsScope(caller, "providers");
 }
 
 type Parsed<Schema> = Schema extends z.ZodType ? z.output<Schema> : undefined;

@@ -21,7 +21,8 @@ function streamText(pieces: AsyncIterable<string>, heartbeat: string, contentTyp
   return new Response(body, { headers: { "content-type": contentType, "x-accel-buffering": "no" } });
 }
 
-async function within<Value>(ms: number, promise: Promise<Value>): Promise<Value | undefined> {
+/** The value, or undefined if it takes longer. */
+export async function within<Value>(ms: number, promise: Promise<Value>): Promise<Value | undefined> {
   const timeout = Promise.withResolvers<undefined>();
   const timer = setTimeout(timeout.resolve, ms);
   try {

@@ -84,7 +84,7 @@ test("a hosted tool is skipped with a warning beside a function, and refused alo
   const search = { type: "web_search_20250305", name: "web_search" };
   expect((await ask({ tools: [search, ...tools] })).warnings).toEqual([expect.stringContaining("web_search_20250305")]);
   expect(scripted.sent().tools).toHaveLength(1);
-  await expect(ask({ tools: [search] })).rejects.toThrow(/web_search_20250305 exists only at its vendor/);
+  await expect(ask({ tools: [search] })).rejects.toThrow(/web_search_20250305 is one of its vendor/);
 });
 
 test("a call that was cut off ends with max_tokens", async () => {

@@ -34,10 +34,10 @@ test("a background response goes on after its client leaves, and its stream resu
     yield "two";
   });
   const seen = [];
-  for await (const event of await start({ stream: true })) if (seen.push(event) === 3) break;
+  for await (const event of await start({ stream: true })) if (seen.push(event) && event.delta) break;
   goOn.resolve();
   const { id } = seen[0].response;
-  const rest = await scripted.openai.responses.retrieve(id, { stream: true, starting_after: 2 });
+  const rest = await scripted.openai.responses.retrieve(id, { stream: true, starting_after: seen.length - 1 });
   const events = [...seen, ...(await Array.fromAsync(rest))];
   expect(events.map(({ sequence_number }) => sequence_number)).toEqual([...events.keys()]);
   expect(events.map(({ delta }) => delta ?? "").join("")).toBe("One two");

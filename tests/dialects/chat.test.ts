@@ -88,3 +88,22 @@ test("`default` is the default model, and so is a coding client's own vendor's m
   await expect(from("claude-cli/2.1.0", "misspelled")).rejects.toMatchObject({ status: 404 });
   await expect(from("curl/8", "claude-haiku-4-5")).rejects.toMatchObject({ status: 404 });
 });
+
+test("the spellings of other servers' clients are understood", async () => {
+  scripted.willAnswer("Hi");
+  const history = [
+    ...messages,
+    { role: "assistant", tool_calls: [{ id: "1", function: { name: "a", arguments: { x: 1 } } }] },
+    { role: "tool", tool_call_id: "1", content: null },
+  ];
+  const fields = { tools, functions: [], tool_choice: "any", max_tokens: -1, reasoning: { effort: "low" } };
+  await ask({ model: `${scripted.model}:latest`, messages: history, ...fields });
+  expect(scripted.sent()).toMatchObject({ model: "model", tool_choice: "required", reasoning_effort: "low" });
+  expect(scripted.sent().messages[1].tool_calls[0].function.arguments).toBe('{"x":1}');
+});
+
+test("naming the standard tier overrides a model's fast default", async () => {
+  await scripted.roost.api("PATCH", "/providers/scripted/models/model", { fast: true });
+  const tierFor = (service_tier) => ask({ service_tier }).then(() => scripted.sent().service_tier);
+  expect([await tierFor(undefined), await tierFor("default")]).toEqual(["priority", undefined]);
+});

@@ -146,6 +146,17 @@ test.each([
   expect((await refusal({ user: "What?", image: png })).message).toMatch(/cannot see.*Ollama or llama-server/);
 });
 
+test("an image that a tool returned is replaced, so that the agent's session can go on", async () => {
+  const image = { type: "image", source: { type: "base64", media_type: "image/png", data: png } };
+  const messages = [
+    user("Look"),
+    { role: "assistant", content: [{ type: "tool_use", id: "a", name: "read", input: {} }] },
+    user([{ type: "tool_result", tool_use_id: "a", content: [image] }]),
+  ];
+  const { warnings } = await clients.anthropic.messages.create({ model, messages, max_tokens: 1 });
+  expect(warnings).toEqual([expect.stringContaining("cannot see")]);
+});
+
 test("fifty counts are answered while a generation is still running", async () => {
   const endless = { ...greedy, messages: [user(`Go on: ${"la ".repeat(90)}`)], frequency_penalty: -2, stream: true };
   const generation = await clients.openai.chat.completions.create(endless);
@@ -192,13 +203,13 @@ test("the ollama package loads, lists, unloads, deletes and pulls, and only the 
 
   const file = await testModelFile();
   await expect(ollama.delete({ model })).rejects.toMatchObject({ status_code: 401 });
-  await expect(ollama.pull({ model: file })).rejects.toMatchObject({ status_code: 401 });
+  await expect(ollama.pull({ model: file })).rejects.toMatchObject({ status_code: 403 });
   const owner = clientsOf(roost, roost.token).ollama;
   await owner.delete({ model: name });
   expect((await ollama.list()).models).toEqual([]);
   expect((await Array.fromAsync(await owner.pull({ model: file, stream: true }))).at(-1)).toEqual({
     status: "success",
   });
-  expect(await owner.pull({ model: name })).toEqual({ status: "success" });
+  expect(await ollama.pull({ model: name })).toEqual({ status: "success" });
   expect((await ollama.list()).models).toMatchObject([{ name: model }]);
 });

@@ -116,6 +116,7 @@ test("an answer that is cut off is incomplete, and one that breaks has failed", 
   scripted.willAnswer("Half", { hangUp: true });
   const last = (await Array.fromAsync(await ask({ stream: true }))).at(-1);
   expect(last).toMatchObject({ type: "response.failed", response: { error: { code: "provider_error" } } });
+  expect(await scripted.openai.responses.retrieve(last.response.id)).toMatchObject({ status: "failed" });
 });
 
 test("a stored response can be fetched, listed and deleted, by its maker or the owner", async () => {

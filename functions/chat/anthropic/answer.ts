@@ -42,9 +42,9 @@ function signatureOf(data: ProviderData): string {
 }
 
 function emptyBlock(part: AnswerPart): OutputBlock {
-  if (part.type === "text") return { type: "text", text: "", citations: null };
+  if (part.type === "text") return { type: "text", text: "" };
   if (part.type === "tool_call") {
-    return { type: "tool_use", id: part.id, name: part.name, input: {}, provider_data: part.provider_data };
+    return { type: "tool_use", id: part.id, name: part.name, input: {} };
   }
   const data = part.provider_data?.anthropic?.redactedData;
   return typeof data === "string"

@@ -61,8 +61,8 @@ function toAnswerParts(block: AssistantBlock, warnings: Warnings): AnswerPart[] 
     case "redacted_thinking":
       return [{ type: "reasoning", text: "", provider_data: { anthropic: { redactedData: block.data } } }];
     case "tool_use": {
-      const { id, name, input, provider_data } = block;
-      return [{ type: "tool_call", id, name, arguments: JSON.stringify(input), provider_data }];
+      const { id, name, input } = block;
+      return [{ type: "tool_call", id, name, arguments: JSON.stringify(input) }];
     }
     default:
       warnings.add(`messages: A ${block.type} block means something only to its vendor and was skipped`);

@@ -26,8 +26,8 @@ export function toPrompt(body: PromptRequest, model: Model, warnings: Warnings):
     ...toolsOf(body, warnings),
     parallel_tool_calls: choice?.disable_parallel_tool_use ? false : undefined,
     response_format: format && { schema: format.schema, strict: true },
-    reasoning: reasoningOf(body, model),
-    fast: body.speed === "fast" || undefined,
+    reasoning: reasoningOf(body, model, warnings),
+    fast: body.speed && body.speed === "fast",
     cache: cacheOf(body),
   };
 }
@@ -58,9 +58,16 @@ function toolsOf({ tools, tool_choice: choice }: PromptRequest, warnings: Warnin
   };
 }
 
-function reasoningOf({ thinking, output_config }: PromptRequest, model: Model): Prompt["reasoning"] {
+function reasoningOf(
+  { thinking, output_config }: PromptRequest,
+  model: Model,
+  warnings: Warnings,
+): Prompt["reasoning"] {
   const effort = output_config?.effort;
-  if (thinking?.type === "disabled") return { effort: "none" };
+  if (thinking?.type === "disabled") {
+    if (effort) warnings.add("output_config.effort: It sets how hard a model thinks, and thinking is disabled");
+    return { effort: "none" };
+  }
   if (thinking) return { effort, budget_tokens: thinking.type === "enabled" ? thinking.budget_tokens : undefined };
   if (effort) return { effort };
   // In this API thinking is off unless asked for. Some remote models refuse to be told so.

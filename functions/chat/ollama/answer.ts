@@ -23,9 +23,9 @@ export function line(model: string, message: Partial<OllamaChatAnswer["message"]
 /** A call that was cut off has no object to send, and `done_reason` says so. */
 function wholeCalls({ parts, finish }: Answer): OllamaToolCall[] | undefined {
   const calls = toolCallsOf(parts).flatMap((call, index) => {
-    const { id, name, provider_data } = call;
+    const { id, name } = call;
     const parsed = argumentsObject(call, finish.reason);
-    return parsed ? [{ id, function: { index, name, arguments: parsed }, provider_data }] : [];
+    return parsed ? [{ id, function: { index, name, arguments: parsed } }] : [];
   });
   return calls.length > 0 ? calls : undefined;
 }

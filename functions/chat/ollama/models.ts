@@ -78,8 +78,9 @@ export const ollamaModelEndpoints = [
     return { models: await Promise.all(loaded) };
   }),
 
-  handle(routes.pull, async ({ platform, body, signal, replyWhenDone }) => {
-    const lines = await startPull(platform, nameOf(body), signal);
+  handle(routes.pull, async (call) => {
+    const { body, replyWhenDone } = call;
+    const lines = await startPull(call, nameOf(body));
     return body.stream === false ? replyWhenDone(lastOf(lines)) : lineStream(lines, ollamaError);
   }),
 

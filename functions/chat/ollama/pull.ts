@@ -2,14 +2,13 @@ import type { PullProgress } from "../../../contracts/chat/ollama-models.ts";
 import { invalidField, RoostError, toRoostError } from "../../../contracts/errors.ts";
 import type { Download } from "../../../contracts/local-models.ts";
 import { digest } from "../../../core/ids.ts";
-import type { Platform } from "../../../platform/index.ts";
+import { type Call, holdsScope } from "../../../platform/http/endpoint.ts";
 import { findNamed } from "../choose-model.ts";
 
 /** Starts a download, which goes on if the client leaves. Apps pull before each use, so a model that is here is a success. */
 export async function startPull(
-  platform: Platform,
+  { platform, caller, signal }: Pick<Call, "platform" | "caller" | "signal">,
   name: string,
-  signal: AbortSignal,
 ): Promise<AsyncIterable<PullProgress>> {
   const here = await findNamed(platform, name).catch((error: unknown) => {
     if (!["model_not_found", "model_downloading"].includes(toRoostError(error).code)) throw error;
@@ -19,6 +18,13 @@ export async function startPull(
     throw invalidField(
       "model",
       `Roost does not pull from Ollama's library. Name "${name}" by a Hugging Face repository, as in hf.co/Qwen/Qwen3-8B-GGUF.`,
+    );
+  }
+  if (!holdsScope(caller, "manage-models")) {
+    // Not a 401, which Ollama's own command takes for a request to sign in to its cloud.
+    throw new RoostError(
+      "forbidden",
+      `${name} is not here, and pulling needs a key with the manage-models scope. Run \`roost pull\`, or send one.`,
     );
   }
   const { models } = platform.host;

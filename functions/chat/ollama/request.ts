@@ -41,15 +41,12 @@ export function toConversation(sent: OllamaMessage[]): Pick<Prompt, "messages" |
     if (images.length > 0)
       throw invalidField(`messages[${position}].images`, "Only a user's or a tool's message can hold images.");
     if (role === "system") return { role, text: content };
-    unanswered = (message.tool_calls ?? []).map(
-      ({ id, function: { name, arguments: given = {} }, provider_data }, nth) => ({
-        type: "tool_call",
-        id: id || `call_${position}_${nth}`,
-        name,
-        arguments: typeof given === "string" ? given : JSON.stringify(given),
-        provider_data,
-      }),
-    );
+    unanswered = (message.tool_calls ?? []).map(({ id, function: { name, arguments: given = {} } }, nth) => ({
+      type: "tool_call",
+      id: id || `call_${position}_${nth}`,
+      name,
+      arguments: typeof given === "string" ? given : JSON.stringify(given),
+    }));
     return assistantMessage([{ type: "reasoning", text: message.thinking ?? "" }, textPart(content), ...unanswered]);
   });
   const last = messages.at(-1);

@@ -18,11 +18,10 @@ export async function toCompletion(choices: Choices, withLogprobs: boolean): Pro
 }
 
 function toMessage({ parts }: Answer): ChatCompletion["choices"][number]["message"] {
-  const calls = toolCallsOf(parts).map(({ id, name, arguments: text, provider_data }) => ({
+  const calls = toolCallsOf(parts).map(({ id, name, arguments: text }) => ({
     id,
     type: "function" as const,
     function: { name, arguments: text },
-    provider_data,
   }));
   return {
     role: "assistant",
@@ -56,8 +55,8 @@ export async function* toChanges({ count, chunks }: Choices): AsyncGenerator<Cha
         if (chunk.text) yield change(index, { reasoning_content: chunk.text });
         break;
       case "tool_call_start": {
-        const { id, name, provider_data } = chunk;
-        const call = { index: ids.push(id) - 1, id, function: { name, arguments: "" }, provider_data };
+        const { id, name } = chunk;
+        const call = { index: ids.push(id) - 1, id, function: { name, arguments: "" } };
         yield change(index, { tool_calls: [{ ...call, type: "function" }] });
         break;
       }

@@ -8,7 +8,8 @@ import { allowOnly, type ToolFields, toToolSpec } from "../translation/tools.ts"
 import type { Warnings } from "../warnings.ts";
 
 export function toPrompt(body: ChatRequest, warnings: Warnings): Prompt {
-  const { response_format: format, reasoning_effort: effort } = body;
+  const { response_format: format, reasoning } = body;
+  const effort = body.reasoning_effort ?? (reasoning?.enabled === false ? "none" : reasoning?.effort);
   if (body.top_logprobs && !body.logprobs) throw invalidField("top_logprobs", "Set logprobs to true as well.");
   if (body.continue_final_message && body.messages.at(-1)?.role !== "assistant") {
     throw invalidField("continue_final_message", "The last message must be the assistant's.");
@@ -20,13 +21,17 @@ export function toPrompt(body: ChatRequest, warnings: Warnings): Prompt {
     ...toolsOf(body),
     parallel_tool_calls: body.parallel_tool_calls,
     response_format:
-      format?.type === "json_schema" ? format.json_schema : format?.type === "json_object" ? {} : undefined,
+      format?.type === "json_schema"
+        ? format.json_schema
+        : format?.type === "json_object"
+          ? { schema: format.schema }
+          : undefined,
     max_tokens: body.max_completion_tokens ?? body.max_tokens,
     stop: stopsOf(body.stop),
     ...samplingOf(body),
     logit_bias: body.logit_bias,
     logprobs: body.logprobs ? (body.top_logprobs ?? 0) : undefined,
-    reasoning: effort && { effort },
+    reasoning: effort || reasoning ? { effort, budget_tokens: reasoning?.max_tokens } : undefined,
     template_options: body.chat_template_kwargs,
     ...serviceOf(body, warnings),
   };
@@ -34,7 +39,7 @@ export function toPrompt(body: ChatRequest, warnings: Warnings): Prompt {
 
 function toolsOf({ tools: declared, tool_choice: choice }: ChatRequest): ToolFields {
   const tools = declared?.map((tool) => toToolSpec(tool.function));
-  if (typeof choice !== "object") return { tools, tool_choice: choice };
+  if (typeof choice !== "object") return { tools, tool_choice: choice === "any" ? "required" : choice };
   if (choice.type === "function") return { tools, tool_choice: choice.function };
   const { tools: allowed, mode } = choice.allowed_tools;
   return allowOnly(
@@ -52,7 +57,7 @@ function toModelMessage(message: ChatMessage): ModelMessage {
     case "user":
       return { role: "user", parts: toInputParts(message.content) };
     case "tool":
-      return { role: "tool", call_id: message.tool_call_id, parts: toInputParts(message.content) };
+      return { role: "tool", call_id: message.tool_call_id, parts: toInputParts(message.content ?? "") };
     case "assistant": {
       const { content = message.refusal ?? "", tool_calls: calls = [] } = message;
       const texts =
@@ -60,9 +65,7 @@ function toModelMessage(message: ChatMessage): ModelMessage {
       return assistantMessage([
         { type: "reasoning", text: message.reasoning_content ?? message.reasoning ?? "" },
         ...texts.map(textPart),
-        ...calls.map(
-          ({ id, provider_data, ...call }): AnswerPart => ({ type: "tool_call", id, ...call.function, provider_data }),
-        ),
+        ...calls.map(({ id, ...call }): AnswerPart => ({ type: "tool_call", id, ...call.function })),
       ]);
     }
   }

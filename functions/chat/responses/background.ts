@@ -1,8 +1,9 @@
 /** A response that runs with no client, and starts again if Roost is killed under it. */
-import type { InputItem } from "../../../contracts/chat/response-items.ts";
+import type { InputItem, OutputItem } from "../../../contracts/chat/response-items.ts";
 import type { ResponseEvent, ResponseResource } from "../../../contracts/chat/responses.ts";
 import { invalidField, RoostError, toRoostError } from "../../../contracts/errors.ts";
 import type { JobRun } from "../../../platform/feature.ts";
+import { within } from "../../../platform/http/streams.ts";
 import type { Platform } from "../../../platform/index.ts";
 import { type Prompt, startGeneration } from "../generation.ts";
 import { Warnings } from "../warnings.ts";
@@ -55,16 +56,16 @@ export async function respond(
   let number = await nextEventNumber(platform, resource.id);
   let batch: ResponseEvent[] = [];
   let storedAt = 0;
+  const record = (change: Change): number => batch.push({ ...change, sequence_number: number++ });
   /** False once the response has been cancelled or deleted. */
-  async function record(change: Change, now = false): Promise<boolean> {
-    batch.push({ ...change, sequence_number: number++ });
-    if (!now && Date.now() - storedAt < batchMs) return true;
+  async function store(): Promise<boolean> {
     const running = await advanceResponse(platform, resource, batch);
     [batch, storedAt] = [[], Date.now()];
     return running;
   }
 
-  if (!(await record(stateChange(resource)))) return;
+  record(stateChange(resource));
+  if (!(await store())) return;
   try {
     if (attempt > mostAttempts)
       throw new RoostError("internal", `It was interrupted ${mostAttempts} times. Send it again.`);
@@ -72,15 +73,29 @@ export async function respond(
     warnings.add(...(resource.warnings ?? []));
     const { chunks } = await startGeneration(await platform.models.find(resource.model), prompt, { signal, warnings });
     const output = writeOutput({ ...resource, warnings: warnings.list() }, chunks, options);
-    let next = await output.next();
-    for (; !next.done; next = await output.next()) if (!(await record(next.value))) return;
-    resource = next.value;
+    for (let awaited = output.next(); ; ) {
+      const next = await (batch.length > 0 ? within(batchMs, awaited) : awaited);
+      if (next?.done) {
+        resource = next.value;
+        break;
+      }
+      if (next) {
+        const { value } = next;
+        record(value);
+        // So that a response which is cancelled or fails keeps the items that it had finished.
+        if (value.type === "response.output_item.done")
+          resource = { ...resource, output: [...resource.output, value.item as OutputItem] };
+      }
+      if ((!next || Date.now() - storedAt >= batchMs) && !(await store())) return;
+      if (next) awaited = output.next();
+    }
   } catch (thrown) {
     const error = toRoostError(thrown);
     if (signal.aborted || (passingFaults.includes(error.code) && attempt < mostAttempts)) throw error;
     resource = failed(resource, error);
   }
-  await record(stateChange(resource), true);
+  record(stateChange(resource));
+  await store();
 }
 
 /** Harmless to repeat. A response that has already ended stays as it is. */

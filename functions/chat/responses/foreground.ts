@@ -29,7 +29,10 @@ export async function* liveEvents(
       await keep(ended);
       yield stateChange(ended);
     } catch (thrown) {
-      yield stateChange(failed(resource, toRoostError(thrown)));
+      const ended = failed(resource, toRoostError(thrown));
+      // The failure may be the store's own.
+      await keep(ended).catch(() => {});
+      yield stateChange(ended);
     }
   }
   let number = 0;

@@ -4,7 +4,7 @@ import {
   responseRoutes as routes,
 } from "../../../contracts/chat/responses.ts";
 import { invalidField } from "../../../contracts/errors.ts";
-import { eventStream, namedEvents } from "../../../platform/http/streams.ts";
+import { eventStream, namedEvents, type ServerEvent } from "../../../platform/http/streams.ts";
 import { chooseModel } from "../choose-model.ts";
 import { dialectHandler } from "../dialect.ts";
 import { countTokens, startGeneration } from "../generation.ts";
@@ -23,10 +23,12 @@ export { respond } from "./background.ts";
 const handle = dialectHandler(openaiError);
 
 function stream(events: AsyncIterable<ResponseEvent>): Response {
-  return eventStream(namedEvents(events), (error) => ({
-    event: "error",
-    data: { type: "error", ...openaiError(error) },
-  }));
+  async function* framed(): AsyncGenerator<ServerEvent> {
+    yield* namedEvents(events);
+    // Open Responses requires this ending, and OpenAI's clients accept it.
+    yield { data: "[DONE]" };
+  }
+  return eventStream(framed(), (error) => ({ event: "error", data: { type: "error", ...openaiError(error) } }));
 }
 
 export const responseEndpoints = [

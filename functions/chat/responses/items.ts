@@ -38,7 +38,6 @@ export function toModelMessages(items: InputItem[], warnings: Warnings): ModelMe
           id: item.call_id,
           name: flatName(item),
           arguments: text,
-          provider_data: item.provider_data,
         });
         break;
       }

@@ -66,7 +66,7 @@ function emptyItem(part: AnswerPart, idOf: (kind: string) => string, origins: To
   if (part.type === "text") return { id: idOf("msg"), type: "message", status, role: "assistant", content: [] };
   if (part.type === "reasoning") return { id: idOf("rs"), type: "reasoning", status, summary: [] };
   const { name = part.name, namespace, custom } = origins.find(({ flat }) => flat === part.name) ?? {};
-  const call = { status, call_id: part.id, name, namespace, provider_data: part.provider_data } as const;
+  const call = { status, call_id: part.id, name, namespace } as const;
   return custom
     ? { id: idOf("ctc"), type: "custom_tool_call", ...call, input: "" }
     : { id: idOf("fc"), type: "function_call", ...call, arguments: "" };

@@ -21,6 +21,8 @@ export function toPrompt(
   if (items.length === 0 && !instructions) throw invalidField("input", "This field is required.");
   if (body.truncation === "auto")
     warnings.add("truncation: A prompt is never cut, and one that is too long is refused");
+  if (reasoning?.summary === "concise")
+    warnings.add("reasoning.summary: All the reasoning that the model shows is given");
   const opening: ModelMessage[] = instructions ? [{ role: "system", text: instructions }] : [];
   const { origins, ...tools } = toolsOf(body, items, warnings);
   const format = text?.format;
@@ -34,7 +36,7 @@ export function toPrompt(
         : format?.type === "json_object"
           ? {}
           : undefined,
-    reasoning: reasoning?.effort && { effort: reasoning.effort },
+    reasoning: reasoning?.effort || reasoning?.summary ? { effort: reasoning.effort } : undefined,
     template_options: body.chat_template_kwargs,
   };
   return { prompt, origins };

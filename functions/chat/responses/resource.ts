@@ -72,7 +72,7 @@ export function newResource(body: ResponseRequest, model: string, warnings: stri
     max_tool_calls: null,
     store: body.store ?? true,
     background,
-    service_tier: "default",
+    service_tier: body.service_tier ?? "default",
     metadata: body.metadata ?? {},
     safety_identifier: null,
     prompt_cache_key: body.prompt_cache_key ?? null,

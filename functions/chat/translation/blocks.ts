@@ -21,6 +21,7 @@ export async function* toBlocks(chunks: AsyncIterable<ModelChunk>): AsyncGenerat
   let index = 0;
   let opened = -1;
   for await (const chunk of chunks) {
+    const known = answer.parts.length;
     const grown = answer.add(chunk);
     if (grown) {
       const piece = unsent.get(grown) ?? { text: "", logprobs: [] };
@@ -32,13 +33,16 @@ export async function* toBlocks(chunks: AsyncIterable<ModelChunk>): AsyncGenerat
       unsent.set(grown, piece);
     }
     for (let part = answer.parts[index]; part; part = answer.parts[++index]) {
-      if (opened < index) yield { type: "open", index: ++opened, part };
+      const fresh = opened < index;
+      if (fresh) yield { type: "open", index: ++opened, part };
       const piece = unsent.get(part);
       unsent.delete(part);
       if (piece?.text || piece?.logprobs.length) yield { type: "delta", index, part, ...piece };
       const last = index === answer.parts.length - 1;
+      const mayHaveEnded =
+        part.type !== "tool_call" || fresh || answer.parts.length > known || piece?.text.trimEnd().endsWith("}");
       // A provider may interleave the arguments of two calls, so the second waits until the first is whole.
-      if (chunk.type !== "finish" && (last || !isWhole(part))) break;
+      if (chunk.type !== "finish" && (last || !mayHaveEnded || !isWhole(part))) break;
       const cutOff =
         chunk.type === "finish" && chunk.reason === "length" && (part.type === "tool_call" ? !isWhole(part) : last);
       yield { type: "close", index, part, cutOff };

@@ -20,5 +20,8 @@ export function serviceOf(fields: Service, warnings: Warnings): Pick<Prompt, "fa
   const fast = tier === "priority" || tier === "fast";
   if (!fast && tier !== "auto" && tier !== "default")
     warnings.add(`service_tier: ${tier} is not offered and was ignored`);
-  return { fast: fast || undefined, cache: key || retention ? { key, long: retention === "24h" } : undefined };
+  return {
+    fast: tier === "auto" ? undefined : fast,
+    cache: key || retention ? { key, long: retention === "24h" } : undefined,
+  };
 }

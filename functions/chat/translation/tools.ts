@@ -42,10 +42,10 @@ export function skipHostedTools(types: string[], others: number, warnings: Warni
   if (types.length > 0 && others === 0) {
     throw invalidField(
       "tools",
-      `${types.join(", ")} exists only at its vendor. Declare a function of your own instead.`,
+      `${types.join(", ")} is one of its vendor's own tools. Declare a function of your own instead.`,
     );
   }
-  for (const type of types) warnings.add(`tools: ${type} exists only at its vendor and was skipped`);
+  for (const type of types) warnings.add(`tools: ${type} is one of its vendor's own tools and was skipped`);
 }
 
 export function parseArguments(text: string): Record<string, unknown> | undefined {
