@@ -57,6 +57,10 @@ export type ReasoningEffort = z.infer<typeof reasoningEffort>;
 const textOrTokens = z.union([z.string(), z.array(z.int().nonnegative())]);
 const keepAlive = z.number().optional().describe("How long a local model stays loaded; below 0 is for ever");
 
+/** Most urgent first. */
+export const priority = z.enum(["person", "schedule", "task", "housekeeping"]);
+export type Priority = z.infer<typeof priority>;
+
 /** A model honours each field, refuses it by name, or names it in a warning. */
 export const modelRequest = z.object({
   model: z.string(),
@@ -95,6 +99,7 @@ export const modelRequest = z.object({
     .object({ key: z.string().optional(), long: z.boolean().optional() })
     .optional()
     .describe("The caller will send this prompt again. `long` asks a provider to keep it beyond a few minutes"),
+  priority: priority.optional().describe("Its place in a local model's queue. Absent is `person`"),
   keep_alive_seconds: keepAlive,
 });
 export type ModelRequest = z.infer<typeof modelRequest>;

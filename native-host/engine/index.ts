@@ -4,6 +4,7 @@ import { RoostError } from "../../contracts/errors.ts";
 import type { EngineCapability } from "../../contracts/host/engine.ts";
 import type { LocalModel } from "../../contracts/local-models.ts";
 import type { ModelChunk, ModelRequest } from "../../contracts/model-port.ts";
+import { defaultEngineConfiguration } from "../../contracts/system.ts";
 import { checkRequest } from "./check-request.ts";
 import { embedInSlices, takingTurns } from "./embedding/slices.ts";
 import { Residency } from "./residency.ts";
@@ -73,6 +74,17 @@ export function createEngine({ findModel, env, log }: Dependencies): EngineCapab
         engine.call("ready", null, signal),
       );
     },
+    prepare: async () => null,
+    configure: async () => defaultEngineConfiguration,
+    status: async () => ({
+      configuration: defaultEngineConfiguration,
+      models: chat.describe(),
+      waiting_requests: 0,
+      counters: {},
+      cache: { bytes: 0, entries: 0 },
+      recent_misses: [],
+    }),
+    clearCache: async () => null,
     resident: async () => [...chat.describe(), ...embedding.describe()],
     unload: ({ model }) => Promise.all(residencies.map((residency) => residency.unload(model))).then(() => null),
     close: async () => void (await Promise.all(residencies.map((residency) => residency.close()))),

@@ -1,6 +1,6 @@
 import { RoostError } from "../../contracts/errors.ts";
 
-export type EngineSettings = { threads?: number; contextSize?: number };
+export type EngineSettings = { threads?: number; contextSize?: number; draftModelPath?: string };
 
 export function readSettings(env: NodeJS.ProcessEnv): EngineSettings {
   return { threads: readCount(env, "ROOST_THREADS"), contextSize: readCount(env, "ROOST_CONTEXT_SIZE") };

@@ -44,7 +44,9 @@ const servers = [
 ];
 
 test.each(servers)("%s at %s (%s) sends, refuses or warns of every field", async (protocol, vendor, name) => {
-  expect(["model", "messages", ...Object.keys(examples)].sort()).toEqual(Object.keys(modelRequest.shape).sort());
+  // `priority` orders Roost's own queue, and is nothing that a provider could be told.
+  const known = ["model", "messages", "priority", ...Object.keys(examples)];
+  expect(known.sort()).toEqual(Object.keys(modelRequest.shape).sort());
   const { ask, requests } = await connect(protocol, { vendor, name });
   const base = { tools, messages: [user("Hello"), { role: "assistant", parts: [{ type: "text", text: "Well" }] }] };
   const plain = await ask(base);
