@@ -2,15 +2,27 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { InvalidArgumentError, program } from "commander";
-import { treeMemory } from "./memory.ts";
-import { formatTable, type Row } from "./report.ts";
-import { requireOllama, startOllama } from "./servers/ollama.ts";
+import { InvalidArgumentError, Option, program } from "commander";
+import { ask, user } from "./ask.ts";
+import { formatTable, type Samples } from "./report.ts";
+import { agentRun } from "./scenarios/agent-run.ts";
+import { deepChat, twelveChats } from "./scenarios/long-chats.ts";
+import type { Scenario } from "./scenarios/scenario.ts";
+import { shortAnswers } from "./scenarios/short-answers.ts";
+import { requireProgram, startLlamaServer, startOllama } from "./servers/peers.ts";
 import { startRoost } from "./servers/roost.ts";
-import { type Server, stopServers } from "./servers/server.ts";
-import { mostStreams, workloads } from "./workloads.ts";
+import { killServers, type Server } from "./servers/server.ts";
 
-type Options = { model: string; ollama: string; rounds: number };
+const scenarios = { short: shortAnswers, deep: deepChat, agent: agentRun, twelve: twelveChats };
+
+interface Options {
+  model: string;
+  ollama: string;
+  llamaServer: string;
+  rounds: number;
+  only: (keyof typeof scenarios)[];
+  bestFlags: boolean;
+}
 
 const settleMs = 5000;
 
@@ -19,53 +31,66 @@ function parseRounds(text: string): number {
   return Number(text);
 }
 
-/** Round 0 loads the model and is not counted. Servers take turns going first, so a drift in speed favours none. */
-async function measure(servers: Server[], rounds: number): Promise<Row[]> {
-  const rows = workloads.map((workload) => ({ ...workload, samples: servers.map((): number[] => []) }));
-  for (let round = 0; round <= rounds; round++) {
-    console.error(round === 0 ? "Warming up" : `Round ${round} of ${rounds}`);
-    for (const { name, tokensPerSecond, samples } of rows) {
-      for (const server of round % 2 ? servers : servers.toReversed()) {
-        const speed = await tokensPerSecond(server, round);
-        console.error(`  ${name}, ${server.name}: ${speed.toFixed(1)} tokens/s`);
-        if (round > 0) samples[servers.indexOf(server)]?.push(speed);
-      }
+/** Servers take turns in an order that flips each round, so a drift in the machine's speed favours none. */
+async function measure(scenario: Scenario, samples: Samples, rounds: number): Promise<void> {
+  const entrants = [...samples].filter(([{ launch }]) => scenario.tunedPeers || !launch.tuned);
+  for (let round = 1; round <= Math.min(rounds, scenario.mostRounds ?? rounds); round++) {
+    for (const [server, measured] of round % 2 ? entrants : entrants.toReversed()) {
+      await server.load();
+      await scenario.run(server, round, (row, value) => {
+        measured[row] = [...(measured[row] ?? []), value];
+        console.error(`Round ${round}, ${server.launch.name}, ${row}: ${value.toFixed(1)}`);
+      });
+      server.megabytes();
+      measured.memory = [server.peakMegabytes];
     }
   }
-  return rows;
 }
 
-async function benchmark({ model, ollama, rounds }: Options, folder: string): Promise<void> {
-  await requireOllama(ollama);
-  const roost = await startRoost(model, folder);
+async function benchmark(options: Options, folder: string): Promise<void> {
+  await requireProgram(options.ollama, "--ollama");
+  await requireProgram(options.llamaServer, "--llama-server");
+  const { server: roost, model } = await startRoost(options.model, folder);
   await sleep(settleMs);
-  const idle = treeMemory(roost.pid);
-  const servers = [roost, await startOllama(ollama, roost.gguf, folder, mostStreams)];
-  const names = servers.map(({ name }) => name);
-  const table = formatTable(names, await measure(servers, rounds));
+  const idle = roost.megabytes();
+  const servers: Server[] = [roost];
+  for (const tuned of options.bestFlags ? [false, true] : [false]) {
+    servers.push(await startLlamaServer(options.llamaServer, model.path, tuned));
+    servers.push(await startOllama(options.ollama, model.path, folder, tuned));
+  }
+  for (const server of servers) await ask(server, [user("Warm up.")], 16);
+  const samples: Samples = new Map(servers.map((server) => [server, {}]));
+  for (const name of options.only) await measure(scenarios[name], samples, options.rounds);
   const machine = `${cpus()[0]?.model}, ${availableParallelism()} cores, ${process.platform} ${process.arch}`;
-  console.log(`\n${roost.model} ${roost.quantization} on ${machine}; ${rounds} rounds\n\n${table}\n`);
-  console.log(`Roost idle with no model loaded: ${idle.megabytes.toFixed(0)} MB in ${idle.processes} processes`);
+  console.log(
+    `\n${model.id} ${model.quantization} on ${machine}; ${options.rounds} rounds\n\n${formatTable(samples)}\n`,
+  );
+  console.log(`Roost idle with no model loaded: ${idle.toFixed(0)} MB`);
 }
 
 const options = program
   .name("npm run bench --")
-  .description("Measure Roost beside Ollama on one GGUF, through each one's OpenAI API.")
+  .description("Measure Roost beside llama-server and Ollama on one GGUF, through each one's OpenAI API.")
   .option("--model <source>", "anything that `roost pull` takes", "HuggingFaceTB/SmolLM2-135M-Instruct")
   .option("--ollama <path>", "the Ollama program", "ollama")
-  .option("--rounds <count>", "measured rounds", parseRounds, 5)
+  .option("--llama-server <path>", "a llama-server built for this CPU", "llama-server")
+  .option("--rounds <count>", "measured rounds", parseRounds, 3)
+  .addOption(
+    new Option("--only <scenarios...>", "what to run").choices(Object.keys(scenarios)).default(Object.keys(scenarios)),
+  )
+  .option("--no-best-flags", "run the peers only at their defaults")
   .parse()
   .opts<Options>();
 
 const folder = await mkdtemp(join(tmpdir(), "roost-bench-"));
-// On Ctrl-C, stopping the servers fails the request under way, which leads to the clean-up below.
-process.once("SIGINT", stopServers);
+// On Ctrl-C, killing the servers fails the request under way, which leads to the clean-up below.
+process.once("SIGINT", killServers);
 try {
   await benchmark(options, folder);
 } catch (error) {
   console.error(error instanceof Error ? error.message : error);
   process.exitCode = 1;
 } finally {
-  await stopServers();
+  await killServers();
   await rm(folder, { recursive: true, force: true, maxRetries: 5 });
 }

@@ -1,5 +1,7 @@
-/** Tokens a second in each round, for each server in turn. */
-export type Row = { name: string; samples: number[][] };
+import { type RowId, rows } from "./rows.ts";
+import type { Server } from "./servers/server.ts";
+
+export type Samples = Map<Server, Partial<Record<RowId, number[]>>>;
 
 function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
@@ -7,18 +9,29 @@ function median(values: number[]): number {
   return middle.reduce((sum, value) => sum + value) / middle.length;
 }
 
-/** A Markdown table of medians and ranges, with the first server's ratio to each of the others. */
-export function formatTable(servers: string[], rows: Row[]): string {
-  const head = ["Tokens/s, median (range)", ...servers, ...servers.slice(1).map((peer) => `Ratio to ${peer}`)];
-  const body = rows.map(({ name, samples }) => {
-    const [own = 0, ...peers] = samples.map(median);
-    const figures = samples.map(
-      (values) => `${median(values).toFixed(1)} (${Math.min(...values).toFixed(1)}–${Math.max(...values).toFixed(1)})`,
-    );
-    return [name, ...figures, ...peers.map((peer) => (own / peer).toFixed(2))];
+const figure = (value: number): string => value.toLocaleString("en", { maximumFractionDigits: value < 100 ? 1 : 0 });
+
+function summary(values: number[] = []): string {
+  if (values.length < 2) return values.map(figure).join("");
+  return `${figure(median(values))} (${figure(Math.min(...values))}–${figure(Math.max(...values))})`;
+}
+
+/** A Markdown table of medians and ranges. The ratio is the first server's lead over the best peer at its defaults. */
+export function formatTable(samples: Samples): string {
+  const [own, ...peers] = [...samples].filter(([server]) => !server.launch.tuned).map(([, measured]) => measured);
+  const head = ["Work", "Ratio", ...[...samples.keys()].map(({ launch }) => launch.name)];
+  const body = (Object.keys(rows) as RowId[]).flatMap((id) => {
+    const { name, unit } = rows[id];
+    const mine = own?.[id];
+    if (!mine) return [];
+    const leads = peers.map((peer) => (median(mine) / median(peer[id] ?? mine)) ** (unit === "tokens/s" ? 1 : -1));
+    return [
+      [
+        `${name}, ${unit}`,
+        `${Math.min(...leads).toFixed(2)}×`,
+        ...[...samples.values()].map((measured) => summary(measured[id])),
+      ],
+    ];
   });
-  const widths = head.map((_, column) => Math.max(...[head, ...body].map((cells) => cells[column]?.length ?? 0)));
-  return [head, widths.map((width) => "-".repeat(width)), ...body]
-    .map((cells) => `| ${cells.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join(" | ")} |`)
-    .join("\n");
+  return [head, head.map(() => "---"), ...body].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }

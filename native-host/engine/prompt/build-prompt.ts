@@ -62,10 +62,14 @@ function chatPrompt(request: ModelRequest, { template, vocabulary }: Language): 
   return { length: text.length, encode: (length) => vocabulary.encode(text.slice(0, length)), opening, warnings };
 }
 
-/** The grammar cannot tell the model what a field is for. At the end, the schema leaves the cached prefix alone. */
+/**
+ * The grammar conveys all of a schema but its descriptions, so only one that has some is shown. At the end, it leaves
+ * the cached prefix alone.
+ */
 function showFormat({ messages, response_format }: ModelRequest): ModelMessage[] {
-  if (!response_format?.schema) return messages;
-  const text = `Answer in JSON that fits this schema: ${JSON.stringify(response_format.schema)}`;
+  const schema = JSON.stringify(response_format?.schema ?? {});
+  if (!schema.includes('"description":"')) return messages;
+  const text = `Answer in JSON that fits this schema: ${schema}`;
   const last = messages.at(-1);
   if (last?.role !== "user") return [...messages, { role: "user", parts: [{ type: "text", text }] }];
   return messages.with(-1, { ...last, parts: [...last.parts, { type: "text", text: `\n${text}` }] });
