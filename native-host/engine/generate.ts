@@ -10,9 +10,16 @@ import { buildPrompt, type Language, offeredTools } from "./prompt/build-prompt.
 import { fitPrompt } from "./prompt/fit-prompt.ts";
 import { reasoningBudget } from "./prompt/reasoning-controls.ts";
 import { checkTokenIds } from "./prompt/token-ids.ts";
+import { ForcedText } from "./speculation/forced-text.ts";
+import { type Speculation, Speculator } from "./speculation/speculator.ts";
 import { CallParser } from "./tool-calls/call-parser.ts";
 
-type LoadedModel = Language & { batcher: Batcher; constraints: Constraints; window: number };
+type LoadedModel = Language & {
+  batcher: Batcher;
+  constraints: Constraints;
+  window: number;
+  speculation: Speculation | undefined;
+};
 
 /** One request from end to end: messages to tokens, tokens through the batch, and tokens back to chunks. */
 export async function generate(
@@ -22,12 +29,12 @@ export async function generate(
   signal: AbortSignal,
 ): Promise<void> {
   signal.throwIfAborted();
-  const { model, template, vocabulary, batcher, constraints, window } = loaded;
+  const { model, template, vocabulary, batcher, constraints, window, speculation } = loaded;
   checkTokenIds(model, Object.keys(request.logit_bias ?? {}), "logit_bias");
   const built = buildPrompt(request, loaded);
   const prompt = fitPrompt(built, request.model, window);
   const constraint = constraints.for(request, built.opening);
-  const warnings = [...built.warnings, ...(constraint?.warnings ?? [])];
+  const warnings = [...built.warnings, ...(constraint?.warnings ?? []), ...(speculation?.warnings ?? [])];
   const inJson = request.response_format !== undefined;
   if (inJson && request.stop?.length) warnings.push("stop: It is not applied to a JSON answer, which it could break.");
   if (request.fast) warnings.push("fast: A local model has one speed.");
@@ -51,6 +58,8 @@ export async function generate(
       return reader.stopped ? "stop" : "continue";
     },
     forced: () => tokens.forced(),
+    speculator:
+      speculation && new Speculator(speculation, prompt, constraint && new ForcedText(constraint.start, vocabulary)),
   });
   const { reason, cachedTokens, outputTokens, timings } = await batcher.run(generation);
   const ending = reader.finish(reason);

@@ -12,6 +12,7 @@ import { ChatTemplate } from "./prompt/chat-template.ts";
 import { Vocabulary } from "./prompt/vocabulary.ts";
 import type { Calls, Input, Output, Placement, Role } from "./protocol.ts";
 import type { EngineSettings } from "./settings.ts";
+import { loadSpeculation } from "./speculation/load-speculation.ts";
 
 export type Service = {
   placement: Placement;
@@ -35,7 +36,8 @@ export const services: Record<Role, (model: LlamaModel, settings: EngineSettings
     const gate = new Gate();
     const language = languageOf(model);
     const constraints = new Constraints(model.llama, language.template);
-    const loaded = { ...language, constraints, batcher: new Batcher(context, gate), window };
+    const speculation = await loadSpeculation(context, settings);
+    const loaded = { ...language, constraints, speculation, batcher: new Batcher(context, gate), window };
     const embedder = new Embedder(model, { pools: false, window });
     return {
       placement: place(model, window, context.totalSequences),

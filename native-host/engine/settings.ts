@@ -1,9 +1,13 @@
 import { RoostError } from "../../contracts/errors.ts";
 
-export type EngineSettings = { threads?: number; contextSize?: number; draftModelPath?: string };
+export type EngineSettings = { threads?: number; contextSize?: number; draftModelPath?: string; speculates?: boolean };
 
 export function readSettings(env: NodeJS.ProcessEnv): EngineSettings {
-  return { threads: readCount(env, "ROOST_THREADS"), contextSize: readCount(env, "ROOST_CONTEXT_SIZE") };
+  return {
+    threads: readCount(env, "ROOST_THREADS"),
+    contextSize: readCount(env, "ROOST_CONTEXT_SIZE"),
+    speculates: env.ROOST_SPECULATION?.trim() !== "0",
+  };
 }
 
 function readCount(env: NodeJS.ProcessEnv, name: string): number | undefined {

@@ -1,4 +1,7 @@
 import type { LlamaContextSequence, Token } from "node-llama-cpp";
+import { expectTokens } from "../loading/growing-cache.ts";
+import type { Speculator } from "../speculation/speculator.ts";
+import { computeAndRead } from "./library-internals.ts";
 import type { Sampled, Sampler } from "./sampler.ts";
 
 type Task = {
@@ -10,12 +13,15 @@ type Task = {
   onToken: (sampled: Sampled) => "continue" | "stop";
   /** Tokens that must come next. They are computed as a batch, and not sampled. */
   forced: () => Token[];
+  speculator?: Speculator | undefined;
 };
 
 export type Outcome = {
   reason: "stop" | "length";
   cachedTokens: number;
   outputTokens: number;
+  draftedTokens: number;
+  acceptedTokens: number;
   timings: { prefill_ms: number; decode_ms: number };
 };
 
@@ -30,6 +36,10 @@ export class Generation {
   #sampler: Sampler | undefined;
   /** What the sequence has yet to compute before the next token can be sampled. */
   #pending: Token[] = [];
+  /** Guesses at the tokens after those, to be computed in the same batch. */
+  #draft: Token[] = [];
+  #drafted = 0;
+  #accepted = 0;
   #written = 0;
   #cached = 0;
   #startedAt = 0;
@@ -42,7 +52,7 @@ export class Generation {
   }
 
   get tokensToCompute(): number {
-    return this.#pending.length;
+    return this.#pending.length + this.#draft.length;
   }
 
   /** Keeps what the sequence shares with the prompt, less one token, since sampling needs one computed afresh. */
@@ -56,6 +66,8 @@ export class Generation {
 
   /** Computes up to `allowance` pending tokens, and samples after the last. Returns the outcome at the end. */
   async step(sequence: LlamaContextSequence, allowance: number): Promise<Outcome | undefined> {
+    this.#task.speculator?.begin();
+    expectTokens(sequence.context, sequence.nextTokenIndex + this.#pending.length);
     const toCheckpoint = sequence.needsCheckpoints
       ? this.prompt.length - turnOpeningTokens - sequence.nextTokenIndex
       : 0;
@@ -65,21 +77,58 @@ export class Generation {
       if (chunk.length === toCheckpoint) await sequence.takeCheckpoint();
       return undefined;
     }
+    return this.#sample(sequence, chunk, this.#draft.slice(0, allowance - chunk.length));
+  }
+
+  dispose(): void {
+    this.#sampler?.dispose();
+    this.#task.speculator?.end();
+  }
+
+  /**
+   * Every token is sampled as it would be with no draft. A guess only saves a step: where it was right, the position
+   * after it is already computed. So the answer and its random numbers do not depend on the draft.
+   */
+  async #sample(sequence: LlamaContextSequence, chunk: Token[], draft: Token[]): Promise<Outcome | undefined> {
+    const { speculator, limit } = this.#task;
     this.#sampler ??= this.#task.createSampler(sequence);
-    const sampled = await this.#sampler.next(chunk);
+    const sampler = this.#sampler;
+    const startedAt = performance.now();
+    let outcome: Outcome | undefined;
+    let accepted = 0;
+    let onTrack = true;
+    this.#drafted += draft.length;
+    await computeAndRead(sequence, [...chunk, ...draft], draft.length + 1, async (position) => {
+      if (!onTrack) return;
+      const sampled = await sampler.pick(position);
+      outcome = this.#take(sequence, sampler, sampled);
+      onTrack = !outcome && this.#pending.length === accepted + 1 && sampled.token === draft[accepted];
+      if (!onTrack) return;
+      accepted++;
+      this.#accepted++;
+    });
+    if (accepted < draft.length) {
+      const end = sequence.nextTokenIndex;
+      await sequence.eraseContextTokenRanges([{ start: end - draft.length + accepted, end }]);
+    }
+    if (outcome) return outcome;
+    speculator?.learn(this.#pending, draft.length, chunk.length === 1 ? performance.now() - startedAt : undefined);
+    this.#pending.splice(0, accepted);
+    this.#draft = (await speculator?.draft(limit - this.#written - 1)) ?? [];
+    return undefined;
+  }
+
+  /** Writes a sampled token, and any that must follow it. */
+  #take(sequence: LlamaContextSequence, sampler: Sampler, sampled: Sampled): Outcome | undefined {
     this.#firstTokenAt ||= performance.now();
     if (sequence.model.isEogToken(sampled.token)) return this.#outcome("stop", this.#written + 1);
     let outcome = this.#write(sampled);
     for (const token of this.#task.forced()) {
       if (outcome) break;
-      this.#sampler.force(token);
+      sampler.force(token);
       outcome = this.#write({ token });
     }
     return outcome;
-  }
-
-  dispose(): void {
-    this.#sampler?.dispose();
   }
 
   #write(sampled: Sampled): Outcome | undefined {
@@ -94,6 +143,7 @@ export class Generation {
       prefill_ms: this.#firstTokenAt - this.#startedAt,
       decode_ms: performance.now() - this.#firstTokenAt,
     };
-    return { reason, cachedTokens: this.#cached, outputTokens, timings };
+    const speculated = { draftedTokens: this.#drafted, acceptedTokens: this.#accepted };
+    return { reason, cachedTokens: this.#cached, outputTokens, ...speculated, timings };
   }
 }

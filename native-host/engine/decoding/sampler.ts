@@ -3,10 +3,10 @@ import { type LlamaContextSequence, type LlamaGrammar, LlamaGrammarEvaluationSta
 import type { ModelRequest } from "../../../contracts/model-port.ts";
 import {
   advanceGrammar,
-  computeAndRead,
   createNativeSampler,
   type NativeSampler,
   nativeGrammar,
+  type Position,
 } from "./library-internals.ts";
 
 export type Likelihood = { token: Token; logprob: number };
@@ -23,6 +23,7 @@ export class Sampler {
   readonly #sequence: LlamaContextSequence;
   readonly #config: object;
   readonly #window: number;
+  readonly #penalizes: boolean;
   readonly #grammar: LlamaGrammarEvaluationState | undefined;
   readonly #picker: NativeSampler;
   /** Sees the distribution before any bias, penalty, temperature or grammar. */
@@ -35,36 +36,40 @@ export class Sampler {
     const countsWholeAnswer = presence_penalty !== 0 || frequency_penalty !== 0;
     this.#sequence = sequence;
     this.#window = countsWholeAnswer ? limit : repeatWindow;
+    this.#penalizes = countsWholeAnswer || repeat_penalty !== 1;
     this.#grammar = grammar && new LlamaGrammarEvaluationState({ model, grammar });
     this.#config = {
       ...distribution(request),
       ...(this.#grammar && { grammarEvaluationState: nativeGrammar(this.#grammar) }),
-      repeatPenalty: repeat_penalty,
-      repeatPenaltyMaxTokens: this.#window,
-      repeatPenaltyPresencePenalty: presence_penalty,
-      repeatPenaltyFrequencyPenalty: frequency_penalty,
+      ...(this.#penalizes && {
+        repeatPenalty: repeat_penalty,
+        repeatPenaltyMaxTokens: this.#window,
+        repeatPenaltyPresencePenalty: presence_penalty,
+        repeatPenaltyFrequencyPenalty: frequency_penalty,
+      }),
     };
     this.#picker = createNativeSampler(model);
+    if (!this.#penalizes) this.#picker.applyConfig(this.#config);
     this.#observer =
       logprobs === undefined ? undefined : { sampler: createNativeSampler(model), alternatives: logprobs };
     this.#observer?.sampler.applyConfig({ temperature: 0 });
   }
 
-  /** Computes `tokens`, and picks the one that follows. */
-  next(tokens: Token[]): Promise<Sampled> {
-    return computeAndRead(this.#sequence, tokens, async (position) => {
+  /** Picks the token that follows a position, which moves the grammar and the random numbers on. */
+  async pick(position: Position): Promise<Sampled> {
+    if (this.#penalizes) {
       const repeatPenaltyTokens = Uint32Array.from(this.#output.slice(-this.#window));
       this.#picker.applyConfig({ ...this.#config, repeatPenaltyTokens });
-      const token = await position.sample(this.#picker);
-      if (token < 0) throw new Error("no token could be sampled");
-      this.#output.push(token);
-      if (!this.#observer) return { token };
-      const { sampler, alternatives } = this.#observer;
-      return {
-        token,
-        likelihood: likelihoodOf(token, await position.logprobs(sampler, token, alternatives), alternatives),
-      };
-    });
+    }
+    const token = await position.sample(this.#picker);
+    if (token < 0) throw new Error("no token could be sampled");
+    this.#output.push(token);
+    if (!this.#observer) return { token };
+    const { sampler, alternatives } = this.#observer;
+    return {
+      token,
+      likelihood: likelihoodOf(token, await position.logprobs(sampler, token, alternatives), alternatives),
+    };
   }
 
   /** Takes note of a token that was not sampled. */

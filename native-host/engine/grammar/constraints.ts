@@ -8,12 +8,14 @@ import { offeredTools } from "../prompt/build-prompt.ts";
 import { findFault } from "../schema/validate.ts";
 import { withinTime } from "../schema/within-time.ts";
 import { type AnswerGrammar, type AnswerShape, answerGrammar, type Family, type HeldSchema } from "./answer-grammar.ts";
+import { Walker } from "./walker.ts";
 
 const mostSeconds = 5;
 const mostKept = 8;
 
 export type Constraint = {
   grammar: LlamaGrammar;
+  start: Walker;
   warnings: string[];
   /** Throws if a finished answer misses a schema that was to be held strictly. */
   check(written: Written): void;
@@ -55,6 +57,7 @@ export class Constraints {
     const strictFormat = shape.response_format?.strict !== false;
     return {
       grammar: new LlamaGrammar(this.#llama, { grammar: gbnf }),
+      start: Walker.start(gbnf),
       warnings: looseness(compiled, strictTools, strictFormat),
       check({ text, calls }) {
         for (const call of calls) hold(tools.get(call.name), call.arguments, strictTools.has(call.name));

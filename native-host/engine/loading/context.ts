@@ -1,5 +1,8 @@
 import { totalmem } from "node:os";
 import { InsufficientMemoryError, type LlamaContext, type LlamaModel } from "node-llama-cpp";
+import { growUpTo } from "./growing-cache.ts";
+
+const firstCapacity = 1024;
 
 type Shape = { contextSize: number; sequences: number };
 
@@ -16,12 +19,17 @@ const shapes: Shape[] = [
 ];
 
 /** The best context that fits, or nothing if even the smallest does not. */
-export async function createContext(model: LlamaModel, wantedSize?: number): Promise<LlamaContext | undefined> {
+export async function createContext(
+  model: LlamaModel,
+  wantedSize?: number,
+  mostSequences = 4,
+): Promise<LlamaContext | undefined> {
   const onGpu = model.gpuLayers > 0;
   const tuning = {
     // Also the most prompt that one step computes, which is how long a cancel or another stream can be kept waiting.
     batchSize: onGpu ? 512 : 128,
-    flashAttention: "auto" as const,
+    // On a CPU its kernel is fast only for 64 tokens or more, which a new turn, a draft and a single token are not.
+    flashAttention: onGpu ? ("auto" as const) : false,
     // A sliding window's short cache forgets what going back to an earlier token needs.
     swaFullCache: true,
   };
@@ -31,14 +39,22 @@ export async function createContext(model: LlamaModel, wantedSize?: number): Pro
 
   for (const shape of shapes) {
     const contextSize = Math.min(wantedSize ?? shape.contextSize, model.trainContextSize);
-    const options = { ...tuning, contextSize, sequences: shape.sequences };
+    const options = { ...tuning, contextSize, sequences: Math.min(shape.sequences, mostSequences) };
     const need = await model.fileInsights.estimateContextResourceRequirementsV2({
       ...options,
       modelGpuLayers: model.gpuLayers,
     });
     if (need.cpuRam + (sharesMemory ? need.gpuVram : 0) > budget && shape !== shapes.at(-1)) continue;
     try {
-      return await model.createContext({ ...options, threads: model.llama.maxThreads });
+      const grows = !onGpu && contextSize > firstCapacity;
+      const context = await model.createContext({
+        ...options,
+        contextSize: grows ? firstCapacity : contextSize,
+        // Without a least number, the library would split the threads between a model and its draft model.
+        threads: { ideal: model.llama.maxThreads, min: model.llama.maxThreads },
+      });
+      if (grows) growUpTo(context, contextSize);
+      return context;
     } catch (error) {
       if (!(error instanceof InsufficientMemoryError)) throw error;
     }
