@@ -13,15 +13,24 @@ const words = ["▁", "▁a", "a", "<think>", ...Array.from({ length: 1000 }, (_
 const tokens = ["<unk>", ...control, ...bytes, ...words];
 const tokenTypes = [2, ...control.map(() => 3), ...bytes.map(() => 6), ...words.map((w) => (w === "<think>" ? 4 : 1))];
 
+const squares = ["attn_q", "attn_k", "attn_v", "attn_output", "ffn_gate", "ffn_up", "ffn_down"].map((name) => [
+  `${name}.weight`,
+  [width, width],
+]);
+
 const architectures = {
+  llama: {
+    settings: { feed_forward_length: width, "attention.head_count": 1 },
+    layer: Object.fromEntries([
+      ...["attn", "ffn"].map((name) => [`${name}_norm.weight`, [width]]),
+      ...squares,
+    ]) as Tensors,
+  },
   gemma2: {
     settings: { feed_forward_length: width, "attention.head_count": 1, "attention.sliding_window": 32 },
     layer: Object.fromEntries([
       ...["attn", "post_attention", "ffn", "post_ffw"].map((name) => [`${name}_norm.weight`, [width]]),
-      ...["attn_q", "attn_k", "attn_v", "attn_output", "ffn_gate", "ffn_up", "ffn_down"].map((name) => [
-        `${name}.weight`,
-        [width, width],
-      ]),
+      ...squares,
     ]) as Tensors,
   },
   bert: {

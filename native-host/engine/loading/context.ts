@@ -46,7 +46,8 @@ export async function createContext(
     });
     if (need.cpuRam + (sharesMemory ? need.gpuVram : 0) > budget && shape !== shapes.at(-1)) continue;
     try {
-      const grows = !onGpu && contextSize > firstCapacity;
+      // A sliding window's saved state leaves out its older tokens, so moving it to a larger cache would lose them.
+      const grows = !onGpu && !model.fileInsights.swaSize && contextSize > firstCapacity;
       const context = await model.createContext({
         ...options,
         contextSize: grows ? firstCapacity : contextSize,
