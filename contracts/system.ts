@@ -10,7 +10,7 @@ export const residentModel = z.object({
   queued_requests: z.int().optional().describe("Those of them that wait for a place in the batch"),
   prefill_tokens_per_second: z.number().nullish().describe("Over recent requests; null before the first"),
   decode_tokens_per_second: z.number().nullish().describe("For one stream, over recent requests"),
-  cache_hit_rate: z.number().nullish().describe("The share of prompt tokens not computed again, since it was loaded"),
+  cache_hit_rate: z.number().nullish().describe("The share of prompt tokens not computed again, over recent requests"),
   expires_at: z.iso.datetime().nullish().describe("When it is unloaded if no request comes; null is never"),
 });
 export type ResidentModel = z.infer<typeof residentModel>;

@@ -69,7 +69,7 @@ export async function startHost(
     }),
     files: createFiles(layout.root),
     models,
-    engine: own(createEngine({ findModel: (id) => models.find({ id }), env, log })),
+    engine: own(createEngine({ findModel: (id) => models.find({ id }), home: layout, env, log })),
   };
   const rpc = own(await serveRpc(host, layout.root + home.token, log));
   for (const secret of [home.token, rpc.secret, env.HF_TOKEN ?? ""]) conceal(secret);

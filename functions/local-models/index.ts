@@ -10,6 +10,7 @@ async function* asEvents(values: AsyncIterable<unknown>): AsyncGenerator<ServerE
 
 export async function removeLocalModel({ host }: Platform, id: string): Promise<void> {
   await host.models.remove({ id });
+  await host.engine.clearCache({ model: id.toLowerCase() });
   await host.engine.unload({ model: id.toLowerCase() });
 }
 

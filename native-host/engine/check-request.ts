@@ -25,6 +25,12 @@ export function checkRequest(request: ModelRequest, { id, kind }: LocalModel): v
   }
 }
 
+/** Work ahead needs no message to answer. */
+export function checkPreparation(request: ModelRequest, model: LocalModel): void {
+  if (request.raw) refuse("raw", "Only a chat can be prepared. Send messages.");
+  checkRequest({ ...request, messages: [...request.messages, { role: "user", parts: [] }] }, model);
+}
+
 function checkRaw({ messages, tools = [], prefill }: ModelRequest): void {
   if (messages.length > 0) refuse("raw", "Send a raw prompt or messages, not both.");
   if (tools.length > 0) refuse("tools", "A raw prompt has no chat template to show them. Send messages.");

@@ -6,12 +6,23 @@ import type { ModelChunk } from "../../contracts/model-port.ts";
 import { packageFile } from "../installation.ts";
 import { spawnTethered } from "../processes/tether.ts";
 import { invalidModel } from "./invalid-model.ts";
-import type { Calls, EngineMessage, HostMessage, Input, ModelFile, Output, Placement, Role } from "./protocol.ts";
-import { childEnvironment, type EngineSettings } from "./settings.ts";
+import type {
+  Calls,
+  EngineMessage,
+  HostMessage,
+  Input,
+  Load,
+  ModelFile,
+  Output,
+  Placement,
+  Report,
+} from "./protocol.ts";
+import { childEnvironment } from "./settings.ts";
 
-export type Launch = { role: Role; env: NodeJS.ProcessEnv; settings: EngineSettings; log: Logger };
+type Surroundings = { env: NodeJS.ProcessEnv; log: Logger; onReport: (report: Report) => void };
 type Call = { emit: (chunk: ModelChunk) => void; resolve: (output: unknown) => void; reject: (error: unknown) => void };
 
+const savingMs = 5000;
 const faultSignals = new Set<string | null>(["SIGABRT", "SIGSEGV", "SIGBUS", "SIGFPE", "SIGTRAP"]);
 
 /** The host's handle on one child process and the model in it. */
@@ -20,23 +31,27 @@ export class EngineProcess {
   placement: Placement | undefined;
   /** Why the process takes no more requests. */
   failure: RoostError | undefined;
+  /** Requests that wait for a place in the batch. */
+  queued = 0;
   readonly exited: Promise<void>;
   readonly #model: ModelFile;
   readonly #log: Logger;
+  readonly #onReport: Surroundings["onReport"];
   readonly #child: ChildProcess;
   readonly #calls = new Map<number, Call>();
   #nextId = 0;
   #opening = false;
 
-  constructor(model: ModelFile, { role, env, settings, log }: Launch) {
-    this.#model = model;
+  constructor(order: Load, { env, log, onReport }: Surroundings) {
+    this.#model = order.model;
+    this.#onReport = onReport;
     this.#log = log;
     const child = spawnTethered(process.execPath, [packageFile("dist", "engine.js")], {
       env: childEnvironment(env),
       stdio: ["ignore", "ignore", "pipe", "ipc"],
     });
     this.#child = child;
-    log.info({ child: "engine", child_pid: child.pid, role }, "started");
+    log.info({ child: "engine", child_pid: child.pid, role: order.role }, "started");
     if (child.stderr) createInterface(child.stderr).on("line", (line) => log.warn({ child: "engine" }, line));
     child.on("message", (message: EngineMessage) => this.#receive(message));
     this.exited = new Promise((resolve) => {
@@ -48,7 +63,7 @@ export class EngineProcess {
       child.on("close", (code, signal) => ended(signal ?? `exit code ${code}`));
       child.on("error", (error) => ended(error.message));
     });
-    this.#send({ type: "load", model, role, settings });
+    this.#send({ type: "load", ...order });
   }
 
   /** Settles when the work ends, and at once when the signal aborts. */
@@ -77,11 +92,14 @@ export class EngineProcess {
     }
   }
 
-  /** The process stores nothing, so it needs no time to wind down. */
+  /** A loaded process has a moment to save its cache. */
   stop(reason: RoostError): Promise<void> {
     this.#fail(reason);
-    this.#child.kill("SIGKILL");
-    return this.exited;
+    const kill = (): boolean => this.#child.kill("SIGKILL");
+    if (!this.placement) kill();
+    this.#send({ type: "stop" });
+    const timer = setTimeout(kill, savingMs);
+    return this.exited.finally(() => clearTimeout(timer));
   }
 
   #send(message: HostMessage): void {
@@ -101,6 +119,10 @@ export class EngineProcess {
         break;
       case "load_failed":
         void this.stop(RoostError.fromJSON(message.error));
+        break;
+      case "report":
+        if (message.report.type === "queue") this.queued = message.report.waiting;
+        else this.#onReport(message.report);
         break;
       case "chunk":
         this.#calls.get(message.id)?.emit(message.chunk);

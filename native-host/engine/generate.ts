@@ -61,7 +61,7 @@ export async function generate(
     speculator:
       speculation && new Speculator(speculation, prompt, constraint && new ForcedText(constraint.start, vocabulary)),
   });
-  const { reason, cachedTokens, outputTokens, timings } = await batcher.run(generation);
+  const { reason, cachedTokens, outputTokens, timings } = await batcher.run(generation, request.priority);
   const ending = reader.finish(reason);
   if (ending.reason !== "length") constraint?.check(reader.written);
   emit({

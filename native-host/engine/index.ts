@@ -4,33 +4,77 @@ import { RoostError } from "../../contracts/errors.ts";
 import type { EngineCapability } from "../../contracts/host/engine.ts";
 import type { LocalModel } from "../../contracts/local-models.ts";
 import type { ModelChunk, ModelRequest } from "../../contracts/model-port.ts";
-import { defaultEngineConfiguration } from "../../contracts/system.ts";
-import { checkRequest } from "./check-request.ts";
+import type { ResidentModel } from "../../contracts/system.ts";
+import { emptyCache, measureCache, trimCache } from "./cache/folder.ts";
+import { checkPreparation, checkRequest, refuse } from "./check-request.ts";
+import { changeConfiguration, readConfiguration } from "./configuration.ts";
 import { embedInSlices, takingTurns } from "./embedding/slices.ts";
-import { Residency } from "./residency.ts";
+import { EngineProcess } from "./engine-process.ts";
+import { ranks } from "./priority.ts";
+import type { Role } from "./protocol.ts";
+import { Residency } from "./residency/index.ts";
+import type { Wanted } from "./residency/resident.ts";
 import { readSettings } from "./settings.ts";
+import { Statistics } from "./statistics.ts";
+import { WorkAhead } from "./work-ahead.ts";
 
-type Dependencies = { findModel: (id: string) => Promise<LocalModel>; env: NodeJS.ProcessEnv; log: Logger };
+type Dependencies = {
+  findModel: (id: string) => Promise<LocalModel>;
+  home: { engineSettings: string; promptCache: string };
+  env: NodeJS.ProcessEnv;
+  log: Logger;
+};
+type Engine = EngineCapability & { close(): Promise<void> };
 
-export function createEngine({ findModel, env, log }: Dependencies): EngineCapability & { close(): Promise<void> } {
-  const launch = { env, settings: readSettings(env), log };
-  const limits = { idleSeconds: 15 * 60, mostRequests: 64 };
-  const chat = new Residency({ ...launch, role: "chat" }, limits);
-  const embedding = new Residency({ ...launch, role: "embedding" }, limits);
-  const counting = new Residency({ ...launch, role: "counting" }, { idleSeconds: 60, mostRequests: 1024 });
+export function createEngine({ findModel, home, env, log }: Dependencies): Engine {
+  const settings = readSettings(env);
+  const statistics = new Statistics();
+  const ahead = new WorkAhead();
+  let configuration = readConfiguration(home.engineSettings, log);
+  const cache = () => ({ folder: home.promptCache, bytes: configuration.cache_bytes });
+  const starting =
+    (role: Role) =>
+    ({ model, draftModelPath }: Wanted): EngineProcess =>
+      new EngineProcess(
+        { model, role, settings: { ...settings, draftModelPath }, cache: cache() },
+        { env, log, onReport: (report) => statistics.record(model.id, report) },
+      );
+  const policy = {
+    idleSeconds: () => (configuration.idle_minutes ?? Number.POSITIVE_INFINITY) * 60,
+    severalModels: () => false,
+    mostRequests: 64,
+  };
+  const chat = new Residency({ ...policy, start: starting("chat"), severalModels: () => configuration.several_models });
+  const embedding = new Residency({ ...policy, start: starting("embedding") });
+  const counting = new Residency({ ...policy, start: starting("counting"), idleSeconds: () => 60, mostRequests: 1024 });
   const residencies = [chat, embedding, counting];
   const residencyOf = (model: LocalModel): Residency => (model.kind === "embedding" ? embedding : chat);
   const betweenChatSteps = takingTurns(chat);
 
+  /** A model runs without its draft model once that has been deleted. */
+  async function find(id: string): Promise<Wanted> {
+    const model = await findModel(id);
+    const { draft_model } = configuration;
+    if (!draft_model || draft_model === model.id || model.kind === "embedding") return { model };
+    return { model, draftModelPath: (await findModel(draft_model).catch(() => undefined))?.path };
+  }
+
+  const resident = (): ResidentModel[] => [
+    ...chat.describe().map((model) => ({ ...model, ...statistics.speeds(model.id) })),
+    ...embedding.describe(),
+  ];
+
   async function* generate(request: ModelRequest, signal?: AbortSignal): AsyncIterable<ModelChunk> {
-    const model = await findModel(request.model);
-    checkRequest(request, model);
+    const wanted = await find(request.model);
+    checkRequest(request, wanted.model);
+    ahead.giveWay();
     const abandoned = new AbortController();
     const stop = AbortSignal.any(signal ? [signal, abandoned.signal] : [abandoned.signal]);
     // The answer is pushed, not pulled, so a slow reader never holds a sequence. The context size bounds the buffer.
     const events = new EventEmitter<{ chunk: [ModelChunk]; end: [] }>();
     const chunks = on(events, "chunk", { close: ["end"] });
-    const work = chat.use({ model, keepAliveSeconds: request.keep_alive_seconds, signal: stop }, (engine) =>
+    const rank = ranks[request.priority ?? "person"];
+    const work = chat.use({ ...wanted, rank, keepAliveSeconds: request.keep_alive_seconds, signal: stop }, (engine) =>
       engine.call("generate", request, stop, (chunk) => events.emit("chunk", chunk)),
     );
     const end = (): boolean => events.emit("end");
@@ -56,9 +100,10 @@ export function createEngine({ findModel, env, log }: Dependencies): EngineCapab
       return counting.use({ model, signal }, (engine) => engine.call("countTokens", request, signal));
     },
     async embed(request, signal) {
-      const model = await findModel(request.model);
-      const residency = residencyOf(model);
-      return residency.use({ model, keepAliveSeconds: request.keep_alive_seconds, signal }, async (engine) => {
+      const wanted = await find(request.model);
+      const residency = residencyOf(wanted.model);
+      if (residency === chat) ahead.giveWay();
+      return residency.use({ ...wanted, keepAliveSeconds: request.keep_alive_seconds, signal }, async (engine) => {
         await engine.call("ready", null, signal);
         return embedInSlices(request, (slice) => {
           signal?.throwIfAborted();
@@ -69,23 +114,49 @@ export function createEngine({ findModel, env, log }: Dependencies): EngineCapab
       });
     },
     async load({ model: id, keep_alive_seconds: keepAliveSeconds }, signal) {
-      const model = await findModel(id);
-      return residencyOf(model).use({ model, keepAliveSeconds, signal }, (engine) =>
+      const wanted = await find(id);
+      return residencyOf(wanted.model).use({ ...wanted, keepAliveSeconds, signal }, (engine) =>
         engine.call("ready", null, signal),
       );
     },
-    prepare: async () => null,
-    configure: async () => defaultEngineConfiguration,
+    prepare: (request, signal) =>
+      ahead.run(request.cache?.key ?? "", signal, async (stop) => {
+        const wanted = await find(request.model);
+        checkPreparation(request, wanted.model);
+        if (!chat.welcomes(wanted)) return;
+        await chat.use({ ...wanted, rank: ranks.ahead, signal: stop }, (engine) =>
+          engine.call("prepare", request, stop),
+        );
+      }),
+    async configure(change) {
+      const draft = change.draft_model ? await findModel(change.draft_model) : undefined;
+      if (draft?.kind === "embedding") refuse("draft_model", `${draft.id} writes no text. Pick a small chat model.`);
+      const named = { ...change, draft_model: draft?.id ?? change.draft_model };
+      configuration = changeConfiguration(home.engineSettings, configuration, named);
+      for (const engine of chat.processes()) engine.call("resizeCache", cache()).catch(() => {});
+      trimCache(cache());
+      for (const residency of residencies) residency.advance();
+      return configuration;
+    },
     status: async () => ({
-      configuration: defaultEngineConfiguration,
-      models: chat.describe(),
-      waiting_requests: 0,
-      counters: {},
-      cache: { bytes: 0, entries: 0 },
-      recent_misses: [],
+      configuration,
+      models: resident(),
+      waiting_requests: chat.waiting + embedding.waiting,
+      counters: statistics.counters,
+      cache: measureCache(home.promptCache),
+      recent_misses: statistics.misses,
     }),
-    clearCache: async () => null,
-    resident: async () => [...chat.describe(), ...embedding.describe()],
+    async clearCache({ model }) {
+      ahead.giveWay();
+      // A process that is stopping may still be saving.
+      await Promise.all(
+        chat.processes(model).map((engine) => engine.call("clearCache", null).catch(() => engine.exited)),
+      );
+      emptyCache(home.promptCache, model);
+      statistics.forgetMisses(model);
+      return null;
+    },
+    resident: async () => resident(),
     unload: ({ model }) => Promise.all(residencies.map((residency) => residency.unload(model))).then(() => null),
     close: async () => void (await Promise.all(residencies.map((residency) => residency.close()))),
   };

@@ -1,6 +1,9 @@
 /** What an engine process does with its model, in each role. */
 import { InsufficientMemoryError, type LlamaModel } from "node-llama-cpp";
 import type { ModelChunk } from "../../contracts/model-port.ts";
+import { compatibilityOf } from "./cache/compatibility.ts";
+import { PromptCache } from "./cache/prompt-cache.ts";
+import { StateStore } from "./cache/state-store.ts";
 import { Batcher } from "./decoding/batcher.ts";
 import { Gate } from "./decoding/gate.ts";
 import { Embedder } from "./embedding/embedder.ts";
@@ -9,13 +12,15 @@ import { Constraints } from "./grammar/constraints.ts";
 import { createContext } from "./loading/context.ts";
 import { buildPrompt, type Language } from "./prompt/build-prompt.ts";
 import { ChatTemplate } from "./prompt/chat-template.ts";
+import { knownStart } from "./prompt/known-start.ts";
 import { Vocabulary } from "./prompt/vocabulary.ts";
-import type { Calls, Input, Output, Placement, Role } from "./protocol.ts";
-import type { EngineSettings } from "./settings.ts";
+import type { Calls, Input, Load, Output, Placement, Report, Role } from "./protocol.ts";
 import { loadSpeculation } from "./speculation/load-speculation.ts";
 
 export type Service = {
   placement: Placement;
+  /** Called before the process ends. */
+  save?: () => Promise<void>;
   methods: {
     [Method in keyof Calls]?: (
       input: Input<Method>,
@@ -27,8 +32,10 @@ export type Service = {
 
 const ready = (): null => null;
 
-export const services: Record<Role, (model: LlamaModel, settings: EngineSettings) => Promise<Service>> = {
-  async chat(model, settings) {
+type Start = (model: LlamaModel, order: Load, report: (report: Report) => void) => Promise<Service>;
+
+export const services: Record<Role, Start> = {
+  async chat(model, { model: file, settings, cache }, report) {
     const context = await createContext(model, settings.contextSize);
     if (!context) throw new InsufficientMemoryError();
     // The library rounds a size up.
@@ -37,12 +44,26 @@ export const services: Record<Role, (model: LlamaModel, settings: EngineSettings
     const language = languageOf(model);
     const constraints = new Constraints(model.llama, language.template);
     const speculation = await loadSpeculation(context, settings);
-    const loaded = { ...language, constraints, speculation, batcher: new Batcher(context, gate), window };
+    const store = new StateStore(cache, file.id, compatibilityOf(context, file.path));
+    const batcher = new Batcher(context, new PromptCache(context, store), gate, report);
+    const loaded = { ...language, constraints, speculation, batcher, window };
     const embedder = new Embedder(model, { pools: false, window });
     return {
       placement: place(model, window, context.totalSequences),
+      save: () => batcher.flush(),
       methods: {
         ready,
+        async prepare(request, signal) {
+          signal.throwIfAborted();
+          const { tokens, settled } = knownStart(request, language, window);
+          await batcher.prepare(tokens, settled, signal);
+          return null;
+        },
+        clearCache: () => batcher.clearCache().then(() => null),
+        resizeCache({ bytes }) {
+          store.resize(bytes);
+          return null;
+        },
         generate: (request, signal, emit) => generate(loaded, request, emit, signal).then(() => null),
         embed: (request) => gate.pass(() => embedder.embed(request)),
         pause: () => gate.close(),
@@ -51,7 +72,7 @@ export const services: Record<Role, (model: LlamaModel, settings: EngineSettings
     };
   },
 
-  async embedding(model, settings) {
+  async embedding(model, { settings }) {
     const embedder = new Embedder(model, { pools: true, window: settings.contextSize });
     return {
       placement: place(model, embedder.window, 1),

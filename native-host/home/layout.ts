@@ -4,7 +4,19 @@ import { join, resolve } from "node:path";
 import { RoostError } from "../../contracts/errors.ts";
 
 export type HomeLayout = Record<
-  "root" | "manifest" | "lock" | "visits" | "token" | "server" | "database" | "objects" | "secrets" | "logs" | "models",
+  | "root"
+  | "manifest"
+  | "lock"
+  | "visits"
+  | "token"
+  | "server"
+  | "database"
+  | "objects"
+  | "secrets"
+  | "logs"
+  | "models"
+  | "engineSettings"
+  | "promptCache",
   string
 >;
 
@@ -25,6 +37,8 @@ export function homeLayout(env: NodeJS.ProcessEnv): HomeLayout {
     objects: join(root, "objects"),
     secrets: join(root, "secrets.json"),
     logs: join(root, "logs"),
+    engineSettings: join(root, "engine.json"),
+    promptCache: join(root, "prompt-cache"),
     models: expandPath(env.ROOST_MODELS_DIR || join(root, "models")),
   };
 }

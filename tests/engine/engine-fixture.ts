@@ -1,8 +1,11 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
 import { pino } from "pino";
 import { afterAll } from "vitest";
 import type { LocalModel } from "../../contracts/local-models.ts";
 import type { FinishChunk, ModelChunk, ModelMessage, ModelRequest } from "../../contracts/model-port.ts";
 import { createEngine } from "../../native-host/engine/index.ts";
+import { temporaryFolder } from "../support/folders.ts";
 
 const engines: { close(): Promise<void> }[] = [];
 afterAll(() => Promise.all(engines.map((engine) => engine.close())));
@@ -36,7 +39,8 @@ export function isAlive(pid: number) {
  * A real engine over the given files by id. Requests go to the first of them unless they name another.
  * An id that begins with "embed" is an embedding model.
  */
-export function startEngine(files: Record<string, string>, env: NodeJS.ProcessEnv = {}) {
+export function startEngine(files: Record<string, string>, env: NodeJS.ProcessEnv = {}, folder = temporaryFolder()) {
+  const home = { engineSettings: join(folder, "engine.json"), promptCache: join(folder, "prompt-cache") };
   const pids: number[] = [];
   const write = (line: string) => {
     const { msg, child_pid } = JSON.parse(line);
@@ -44,7 +48,13 @@ export function startEngine(files: Record<string, string>, env: NodeJS.ProcessEn
   };
   const engine = createEngine({
     findModel: async (id) =>
-      ({ id, path: files[id], kind: id.startsWith("embed") ? "embedding" : "chat" }) as LocalModel,
+      ({
+        id,
+        path: files[id],
+        size_bytes: statSync(files[id]).size,
+        kind: id.startsWith("embed") ? "embedding" : "chat",
+      }) as LocalModel,
+    home,
     env: { ...process.env, ROOST_THREADS: "1", ROOST_CONTEXT_SIZE: "2048", ...env },
     log: pino({}, { write }),
   });
@@ -62,5 +72,5 @@ export function startEngine(files: Record<string, string>, env: NodeJS.ProcessEn
     for (let next = await iterator.next(); next.value.type !== type; next = await iterator.next());
     return { [Symbol.asyncIterator]: () => iterator };
   };
-  return { engine, pids, stream, ask, readUntil };
+  return { engine, home, pids, stream, ask, readUntil };
 }

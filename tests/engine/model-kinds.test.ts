@@ -22,7 +22,7 @@ test.each([
   expect(warm[0]?.text).not.toBe(warm[1]?.text);
 
   for (const [index, messages] of [followUp, edited].entries()) {
-    await engine.unload({ model: "tiny" });
+    await engine.clearCache({});
     expect(await ask(messages)).toMatchObject({ text: warm[index]?.text, usage: { cached_tokens: 0 } });
   }
 });

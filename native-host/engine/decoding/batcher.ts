@@ -1,118 +1,230 @@
-import type { LlamaContext, LlamaContextSequence } from "node-llama-cpp";
-import { chooseSlot } from "./choose-slot.ts";
+import type { LlamaContext, Token } from "node-llama-cpp";
+import type { Priority } from "../../../contracts/model-port.ts";
+import { chooseSlot } from "../cache/choose-slot.ts";
+import { sharedLength, turnOpeningTokens } from "../cache/prefix.ts";
+import type { Found, PromptCache, Urgency } from "../cache/prompt-cache.ts";
+import type { Slot } from "../cache/slot.ts";
+import { ranks } from "../priority.ts";
+import type { Report } from "../protocol.ts";
 import type { Gate } from "./gate.ts";
 import type { Generation, Outcome } from "./generation.ts";
+import type { Job, Work } from "./job.ts";
+import { Preparation } from "./preparation.ts";
+import { type BatchSizes, shareBatch } from "./share-batch.ts";
 
-type Job = { generation: Generation; resolve: (outcome: Outcome) => void; reject: (error: unknown) => void };
-type Slot = { sequence: LlamaContextSequence; job?: Job; lastPromptLength: number; lastUsed: number };
+/** A client that answers at once has its next turn in by then, and does not wait behind a save. */
+const idleSaveMs = 400;
+const busySaveMs = 30_000;
 
 /** Steps all running answers together, so that each step is one batch. Left to run freely they fall out of step. */
 export class Batcher {
-  readonly #slots: Slot[];
-  readonly #batchSize: number;
-  readonly #waiting = new Set<Job>();
+  readonly #cache: PromptCache;
+  readonly #sizes: BatchSizes;
   readonly #gate: Gate;
-  #running = false;
+  readonly #report: (report: Report) => void;
+  readonly #waiting = new Set<Job>();
+  readonly #running = new Map<Slot, Job>();
+  /** Slots whose last work was an answer. A draft changes too often to be saved for its own sake. */
+  readonly #answered = new Set<Slot>();
+  #turn: Promise<unknown> = Promise.resolve();
+  #looping = false;
+  #idleTimer: NodeJS.Timeout | undefined;
+  #reportedQueue = 0;
 
-  constructor(context: LlamaContext, gate: Gate) {
+  constructor(context: LlamaContext, cache: PromptCache, gate: Gate, report: (report: Report) => void) {
+    const full = context.batchSize;
+    this.#sizes = { full, brief: Math.min(full, context.model.gpuLayers > 0 ? 256 : 32) };
+    this.#cache = cache;
     this.#gate = gate;
-    this.#batchSize = context.batchSize;
-    this.#slots = Array.from({ length: context.totalSequences }, () => ({
-      sequence: context.getSequence({ checkpoints: { max: 4 } }),
-      lastPromptLength: 0,
-      lastUsed: 0,
-    }));
+    this.#report = report;
   }
 
-  run(generation: Generation): Promise<Outcome> {
+  async run(generation: Generation, priority: Priority = "person"): Promise<Outcome> {
+    const { length } = generation.prompt;
+    const outcome = await this.#enqueue<Outcome>(generation, {
+      rank: ranks[priority],
+      stem: Math.max(1, length - turnOpeningTokens),
+      // Sampling needs one token computed afresh.
+      reusable: length - 1,
+      onBegun: (found: Found) => this.#report({ type: "begun", ...found }),
+    });
+    this.#report({ type: "answered", promptTokens: length, ...outcome });
+    return outcome;
+  }
+
+  async prepare(prompt: Token[], stem: number, signal: AbortSignal): Promise<void> {
+    if (this.#cache.slots.some(({ tokens }) => sharedLength(tokens, prompt) === prompt.length)) return;
+    const work = new Preparation(prompt, signal);
+    try {
+      await this.#enqueue(work, { rank: ranks.ahead, stem, reusable: prompt.length });
+    } finally {
+      this.#report({ type: "prepared", tokens: work.computed });
+    }
+  }
+
+  /** Saves all that is not on disk yet. */
+  flush(): Promise<void> {
+    return this.#exclusively(() => this.#save(this.#cache.slots, "any"));
+  }
+
+  clearCache(): Promise<void> {
+    return this.#exclusively(() => this.#cache.clear((slot) => this.#running.has(slot)));
+  }
+
+  #enqueue<Result>(work: Work<Result>, terms: Pick<Job, "rank" | "stem" | "reusable" | "onBegun">): Promise<Result> {
     return new Promise((resolve, reject) => {
-      this.#waiting.add({ generation, resolve, reject });
-      if (!this.#running) void this.#loop();
+      this.#waiting.add({ ...terms, work, lost: [], resolve: resolve as Job["resolve"], reject });
+      if (!this.#looping) void this.#loop();
     });
   }
 
+  #exclusively(action: () => Promise<void>): Promise<void> {
+    const done = this.#turn.then(action);
+    this.#turn = done.catch(() => {});
+    return done;
+  }
+
   async #loop(): Promise<void> {
-    this.#running = true;
-    while (this.#waiting.size > 0 || this.#slots.some((slot) => slot.job)) {
-      this.#dropCancelled();
-      await this.#admit();
-      const allowances = this.#shareBatch();
-      // llama.cpp computes sequences together only when they come in the order of their ids.
-      await this.#gate.pass(() => Promise.all(this.#slots.map((slot) => this.#step(slot, allowances.get(slot) ?? 0))));
+    this.#looping = true;
+    clearTimeout(this.#idleTimer);
+    let savedAt = performance.now();
+    while (this.#waiting.size > 0 || this.#running.size > 0) {
+      await this.#gate.pass(() => this.#exclusively(() => this.#advance()));
+      if (performance.now() - savedAt < busySaveMs) continue;
+      await this.#exclusively(() => this.#save(this.#cache.slots, "urgent"));
+      savedAt = performance.now();
     }
-    this.#running = false;
+    this.#looping = false;
+    this.#idleTimer = setTimeout(() => this.#exclusively(() => this.#saveWhileIdle()), idleSaveMs);
   }
 
-  #dropCancelled(): void {
-    for (const job of this.#waiting) {
-      if (!job.generation.signal.aborted) continue;
-      this.#waiting.delete(job);
-      job.reject(job.generation.signal.reason);
-    }
-    for (const slot of this.#slots) {
-      if (!slot.job?.generation.signal.aborted) continue;
-      slot.job.reject(slot.job.generation.signal.reason);
-      this.#release(slot);
+  async #saveWhileIdle(): Promise<void> {
+    for (const slot of this.#answered) {
+      if (this.#looping) return;
+      this.#answered.delete(slot);
+      await this.#cache.save(slot, "worthwhile");
     }
   }
 
-  async #admit(): Promise<void> {
-    for (const job of this.#waiting) {
-      const { prompt } = job.generation;
-      const free = this.#slots.filter((slot) => !slot.job);
-      const slot = chooseSlot(
-        free.map((slot) => ({
-          ...slot,
-          slot,
-          shared: slot.sequence.compareContextTokens(prompt).firstDifferentIndex,
-          held: slot.sequence.nextTokenIndex,
-        })),
-      )?.slot;
-      if (!slot) return;
-      this.#waiting.delete(job);
-      slot.job = job;
-      slot.lastPromptLength = prompt.length;
-      await job.generation.begin(slot.sequence).catch((error) => this.#fail(slot, error));
-    }
+  async #save(slots: Slot[], urgency: Urgency): Promise<void> {
+    for (const slot of slots) await this.#cache.save(slot, urgency);
   }
 
-  /** Each answer being written gets its token. Prompts share the rest, the one nearest its end first. */
-  #shareBatch(): Map<Slot, number> {
-    const needs = this.#slots
-      .flatMap((slot) => (slot.job ? [{ slot, tokens: slot.job.generation.tokensToCompute }] : []))
-      .sort((a, b) => a.tokens - b.tokens);
-    let room = this.#batchSize;
-    return new Map(
-      needs.map(({ slot, tokens }) => {
-        const allowance = Math.min(tokens, room);
-        room -= allowance;
-        return [slot, allowance];
+  async #advance(): Promise<void> {
+    await this.#dropCancelled();
+    for (const job of [...this.#waiting].sort((a, b) => a.rank - b.rank)) await this.#admit(job);
+    if (this.#reportedQueue !== this.#waiting.size) this.#report({ type: "queue", waiting: this.#waiting.size });
+    this.#reportedQueue = this.#waiting.size;
+
+    // llama.cpp computes sequences together only when they come in the order of their ids.
+    const needs = this.#cache.slots.flatMap((slot) => {
+      const job = this.#running.get(slot);
+      if (!job) return [];
+      const tokens = Math.min(job.lost.length || job.work.tokensToCompute, slot.toLandmark);
+      const writing = job.lost.length === 0 && slot.length >= job.work.prompt.length;
+      return [{ slot, job, rank: job.rank, tokens, writing }];
+    });
+    const allowances = shareBatch(needs, this.#sizes);
+    const steps = await Promise.all(
+      needs.map(async (need) => {
+        const [result] = await Promise.allSettled([step(need.job, need.slot, allowances.get(need) ?? 0)]);
+        return { ...need, result };
       }),
     );
-  }
-
-  async #step(slot: Slot, allowance: number): Promise<void> {
-    if (!slot.job || allowance === 0) return;
-    try {
-      const outcome = await slot.job.generation.step(slot.sequence, allowance);
-      if (!outcome) return;
-      slot.job.resolve(outcome);
-      this.#release(slot);
-    } catch (error) {
-      await this.#fail(slot, error);
+    for (const { slot, job, result } of steps) {
+      if (result.status === "rejected") await this.#fail(slot, job, result.reason);
+      else {
+        await this.#cache.passLandmark(slot);
+        if (result.value === undefined) continue;
+        // An answer that has ended has its long prompt on disk, however soon the process is killed.
+        await this.#release(slot, job);
+        job.resolve(result.value);
+      }
     }
   }
 
-  /** After a failed step the cache may hold tokens that the library's own list does not. */
-  async #fail(slot: Slot, error: unknown): Promise<void> {
-    slot.job?.reject(error);
-    this.#release(slot);
-    await slot.sequence.clearHistory();
+  async #dropCancelled(): Promise<void> {
+    for (const job of this.#waiting) {
+      if (!job.work.signal.aborted) continue;
+      this.#waiting.delete(job);
+      job.work.dispose();
+      job.reject(job.work.signal.reason);
+    }
+    for (const [slot, job] of this.#running) {
+      if (!job.work.signal.aborted) continue;
+      // Work ahead is cancelled for someone who is waiting.
+      await this.#release(slot, job, job.rank !== ranks.ahead);
+      job.reject(job.work.signal.reason);
+    }
   }
 
-  #release(slot: Slot): void {
-    slot.job?.generation.dispose();
-    slot.job = undefined;
-    slot.lastUsed = performance.now();
+  async #admit(job: Job): Promise<void> {
+    const slot = this.#slotFor(job);
+    if (!slot) return;
+    const { work, suspended } = job;
+    await this.#suspend(slot);
+    this.#waiting.delete(job);
+    this.#running.set(slot, job);
+    this.#answered.delete(slot);
+    try {
+      if (suspended) {
+        await this.#cache.fill(slot, suspended.tokens, suspended.tokens.length, job.stem);
+        job.lost = suspended.tokens.slice(slot.length);
+        job.suspended = undefined;
+        return;
+      }
+      const found = await this.#cache.fill(slot, work.prompt, job.reusable, job.stem);
+      job.onBegun?.(found);
+      await work.begin(slot.sequence);
+      if (work.tokensToCompute > 0) return;
+      await this.#release(slot, job);
+      job.resolve(undefined);
+    } catch (error) {
+      await this.#fail(slot, job, error);
+    }
   }
+
+  /** A free slot, or else that of the least urgent work, if this is more urgent. */
+  #slotFor({ work: { prompt }, rank, suspended }: Job): Slot | undefined {
+    const running = [...this.#running];
+    if (rank === ranks.ahead && running.length > 0) return undefined;
+    const outranked = running.filter(([, other]) => other.rank > rank).sort(([, a], [, b]) => b.rank - a.rank);
+    const free = this.#cache.slots.filter((slot) => !this.#running.has(slot));
+    if (suspended) return [...free, ...outranked.map(([slot]) => slot)].find((slot) => slot === suspended.slot);
+    if (free.length + outranked.length === 0) return undefined;
+    if (running.some(([slot, other]) => other.rank <= rank && this.#cache.awaits(prompt, slot, other.work.prompt))) {
+      return undefined;
+    }
+    return chooseSlot(free, prompt) ?? outranked[0]?.[0];
+  }
+
+  async #suspend(slot: Slot): Promise<void> {
+    const job = this.#running.get(slot);
+    if (!job) return;
+    job.suspended = { slot, tokens: [...slot.tokens, ...job.lost] };
+    this.#waiting.add(job);
+    await this.#cache.save(slot, "worthwhile");
+  }
+
+  /** After a failed step the sequence may hold tokens that the library's own list does not. */
+  async #fail(slot: Slot, job: Job, error: unknown): Promise<void> {
+    await slot.sequence.clearHistory();
+    await this.#release(slot, job);
+    job.reject(error);
+  }
+
+  async #release(slot: Slot, job: Job, save = true): Promise<void> {
+    job.work.dispose();
+    this.#running.delete(slot);
+    if (job.rank !== ranks.ahead) this.#answered.add(slot);
+    await this.#cache.release(slot);
+    if (save) await this.#cache.save(slot, "urgent");
+  }
+}
+
+async function step({ work, lost }: Job, { sequence }: Slot, allowance: number): Promise<unknown> {
+  if (allowance === 0) return undefined;
+  if (lost.length === 0) return work.step(sequence, allowance);
+  await sequence.evaluateWithoutGeneratingNewTokens(lost.splice(0, allowance));
+  return undefined;
 }

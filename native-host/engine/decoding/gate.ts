@@ -1,7 +1,7 @@
-/** Lets the host stop this process's computing between steps, while another process has the cores. */
+/** Lets the host stop this process's computing between steps, while another has the cores. It begins closed. */
 export class Gate {
   readonly #passing = new Set<Promise<unknown>>();
-  #closed: PromiseWithResolvers<void> | undefined;
+  #closed: PromiseWithResolvers<void> | undefined = Promise.withResolvers();
 
   async pass<Result>(step: () => Promise<Result>): Promise<Result> {
     while (this.#closed) await this.#closed.promise;

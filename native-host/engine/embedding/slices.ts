@@ -2,7 +2,7 @@
 import { setTimeout } from "node:timers/promises";
 import type { EmbeddingRequest, Embeddings } from "../../../contracts/model-port.ts";
 import type { Input } from "../protocol.ts";
-import type { Residency } from "../residency.ts";
+import type { Residency } from "../residency/index.ts";
 
 const sliceInputs = 8;
 

@@ -13,6 +13,8 @@ import type { Vocabulary } from "./vocabulary.ts";
 export type Language = { model: LlamaModel; vocabulary: Vocabulary; template: ChatTemplate };
 
 export type Prompt = {
+  /** What the template made. A raw prompt has none. */
+  text: string;
   /** In characters, or in tokens where it came as tokens. */
   length: number;
   /** The tokens of the whole prompt, or of its first `length`. */
@@ -59,7 +61,7 @@ function chatPrompt(request: ModelRequest, { template, vocabulary }: Language): 
   if (request.reasoning && budget > 0 && !template.reasoningTags) {
     warnings.push(`reasoning: ${request.model} does not reason, and answers at once.`);
   }
-  return { length: text.length, encode: (length) => vocabulary.encode(text.slice(0, length)), opening, warnings };
+  return { text, length: text.length, encode: (length) => vocabulary.encode(text.slice(0, length)), opening, warnings };
 }
 
 /**
@@ -92,6 +94,7 @@ function rawPrompt(request: ModelRequest, raw: NonNullable<ModelRequest["raw"]>,
     .map((field) => `${field}: A raw prompt has no chat template, so this was not used.`);
   const start = model.tokens.bos ?? model.tokens.eos;
   return {
+    text: "",
     length: prompt.length + suffix.length,
     encode(length) {
       const tokens = encode(length);

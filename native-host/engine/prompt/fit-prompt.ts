@@ -5,7 +5,11 @@ import type { Prompt } from "./build-prompt.ts";
 const sampleCharactersPerToken = 32;
 
 /** Tokenizes a prompt that leaves room for an answer, and refuses any other. */
-export function fitPrompt({ length: whole, encode }: Prompt, model: string, window: number): Token[] {
+export function fitPrompt(
+  { length: whole, encode }: Pick<Prompt, "length" | "encode">,
+  model: string,
+  window: number,
+): Token[] {
   const overflow = (count: number, qualifier = ""): RoostError =>
     new RoostError(
       "context_overflow",

@@ -1,0 +1,129 @@
+import { randomUUID } from "node:crypto";
+import { existsSync, mkdirSync, renameSync, rmSync, statfsSync, utimesSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { LlamaContextSequence } from "node-llama-cpp";
+import { type CacheSettings, digest, findFiles, modelPrefix, trimCache } from "./folder.ts";
+import { continues, type Held } from "./prefix.ts";
+import { checksum, readTokens } from "./state-file.ts";
+
+/**
+ * A state replaces its chat's older state of the same kind. Only a model that cannot go back in a saved state has
+ * the last two: just before the model's turn opens, and where two chats part, which nothing replaces.
+ */
+export type StateKind = "latest" | "opening" | "fork";
+export type SavedState = Held & { path: string; kind: string; sum: string };
+
+/** The cache never takes the last of a disk, which chats need more. */
+const spareDiskBytes = 512e6;
+
+/** One model's states on disk. Any failure here costs a miss and nothing more. */
+export class StateStore {
+  readonly #folder: string;
+  readonly #prefix: string;
+  #budget: number;
+  #states: SavedState[] = [];
+  #bytesPerToken = 0;
+
+  /** `compatibility` names all that must be the same for a state to be loaded. */
+  constructor({ folder, bytes }: CacheSettings, model: string, compatibility: unknown) {
+    this.#folder = folder;
+    this.#budget = bytes;
+    this.#prefix = `${modelPrefix(model)}${digest(JSON.stringify(compatibility))}.`;
+    for (const path of findFiles(folder, `${modelPrefix(model)}*.partial`)) discard(path);
+    for (const path of findFiles(folder, `${this.#prefix}*.state`)) {
+      const [kind = "", stem, sum = ""] = basename(path).slice(this.#prefix.length).split(".");
+      try {
+        this.#states.push({ path, kind, stem: Number(stem), sum, tokens: readTokens(path) });
+      } catch {
+        discard(path);
+      }
+    }
+  }
+
+  get states(): readonly SavedState[] {
+    return this.#states;
+  }
+
+  get enabled(): boolean {
+    return this.#budget > 0;
+  }
+
+  resize(bytes: number): void {
+    this.#budget = bytes;
+    this.#trim();
+  }
+
+  clear(): void {
+    this.#drop(() => true);
+  }
+
+  async save(sequence: LlamaContextSequence, stem: number, kind: StateKind): Promise<void> {
+    const tokens = Uint32Array.from(sequence.contextTokens);
+    const expectedBytes = tokens.length * this.#bytesPerToken;
+    if (expectedBytes >= this.#budget) return;
+    const id = randomUUID();
+    const partial = join(this.#folder, `${this.#prefix}${id}.partial`);
+    try {
+      mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+      const { bavail, bsize } = statfsSync(this.#folder);
+      if (bavail * bsize < expectedBytes + spareDiskBytes) return;
+      writeFileSync(partial, "", { mode: 0o600 });
+      const { fileSize } = await sequence.saveStateToFile(partial);
+      // A recurrent state has one size at any length, so only the lowest rate is never too high.
+      this.#bytesPerToken = Math.min(this.#bytesPerToken || fileSize, fileSize / tokens.length);
+      if (fileSize > this.#budget) return;
+      // With a checksum there is no need to sync, so a state that is soon replaced never reaches the disk.
+      const sum = checksum(partial);
+      const path = join(this.#folder, `${this.#prefix}${kind}.${stem}.${sum}.${id}.state`);
+      renameSync(partial, path);
+      if (kind !== "fork") this.#drop((old) => old.kind === kind && continues(tokens, old));
+      this.#states.push({ path, kind, stem, sum, tokens });
+      this.#trim();
+    } catch (error) {
+      console.error(`The prompt cache was not saved: ${error}`);
+    } finally {
+      discard(partial);
+    }
+  }
+
+  /** A state that cannot be loaded is dropped. The sequence is then as it was, or empty. */
+  async load(state: SavedState, sequence: LlamaContextSequence): Promise<"loaded" | "evicted" | "damaged"> {
+    try {
+      if (checksum(state.path) !== state.sum) throw new Error("its checksum differs");
+      utimesSync(state.path, new Date(), new Date());
+      // Loading alone would leave the checkpoints of the chat that was here.
+      await sequence.clearHistory();
+      await sequence.loadStateFromFile(state.path, { acceptRisk: true });
+      return "loaded";
+    } catch (error) {
+      const damaged = existsSync(state.path);
+      if (damaged) console.error(`A file of the prompt cache was dropped: ${error}`);
+      this.#drop((one) => one === state);
+      return damaged ? "damaged" : "evicted";
+    }
+  }
+
+  /** Other processes evict states too. */
+  refresh(): void {
+    this.#states = this.#states.filter(({ path }) => existsSync(path));
+  }
+
+  #trim(): void {
+    const gone = new Set(trimCache({ folder: this.#folder, bytes: this.#budget }));
+    this.#states = this.#states.filter(({ path }) => !gone.has(path));
+  }
+
+  #drop(unwanted: (state: SavedState) => boolean): void {
+    const dropped = new Set(this.#states.filter(unwanted));
+    for (const { path } of dropped) discard(path);
+    this.#states = this.#states.filter((state) => !dropped.has(state));
+  }
+}
+
+function discard(path: string): void {
+  try {
+    rmSync(path, { force: true });
+  } catch (error) {
+    console.error(`A file of the prompt cache was not deleted: ${error}`);
+  }
+}
