@@ -1,5 +1,6 @@
 import type { ModelChunk, ModelRequest } from "../../contracts/model-port.ts";
 import { AnswerReader } from "./answer/answer-reader.ts";
+import { ChunkPacer } from "./answer/chunk-pacer.ts";
 import { thinkTags } from "./answer/reasoning-tags.ts";
 import { TokenReader } from "./answer/token-reader.ts";
 import type { Batcher } from "./decoding/batcher.ts";
@@ -42,9 +43,10 @@ export async function generate(
 
   const tags = template.reasoningTags ?? thinkTags;
   const parser = new CallParser(template.syntax, offeredTools(request), inJson);
+  const pacer = new ChunkPacer(emit);
   const reader = new AnswerReader(
     { tags, opening: built.opening, parser, stop: inJson ? [] : (request.stop ?? []) },
-    emit,
+    (piece) => pacer.push(piece),
   );
   const tokens = new TokenReader(reader, vocabulary, { tokens: reasoningBudget(request), ending: tags.ending });
   const limit = Math.min(request.max_tokens ?? Number.POSITIVE_INFINITY, window - prompt.length);
@@ -63,6 +65,7 @@ export async function generate(
   });
   const { reason, cachedTokens, outputTokens, timings } = await batcher.run(generation, request.priority);
   const ending = reader.finish(reason);
+  pacer.flush();
   if (ending.reason !== "length") constraint?.check(reader.written);
   emit({
     type: "finish",

@@ -1,5 +1,5 @@
 import { totalmem } from "node:os";
-import { InsufficientMemoryError, type LlamaContext, type LlamaModel } from "node-llama-cpp";
+import { GgmlType, InsufficientMemoryError, type LlamaContext, type LlamaModel } from "node-llama-cpp";
 import { growUpTo } from "./growing-cache.ts";
 
 const firstCapacity = 1024;
@@ -33,6 +33,7 @@ export async function createContext(
     // A sliding window's short cache forgets what going back to an earlier token needs.
     swaFullCache: true,
   };
+  const kvCacheKeyType = !onGpu && takesRoundedKeys(model) ? GgmlType.Q8_0 : GgmlType.F16;
   const memory = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
   const sharesMemory = (await model.llama.getVramState()).unifiedSize > 0;
   const budget = Math.min(memory / 4, memory * 0.75 - (onGpu && !sharesMemory ? 0 : model.size));
@@ -42,6 +43,7 @@ export async function createContext(
     const options = { ...tuning, contextSize, sequences: Math.min(shape.sequences, mostSequences) };
     const need = await model.fileInsights.estimateContextResourceRequirementsV2({
       ...options,
+      kvCacheKeyType,
       modelGpuLayers: model.gpuLayers,
     });
     if (need.cpuRam + (sharesMemory ? need.gpuVram : 0) > budget && shape !== shapes.at(-1)) continue;
@@ -50,6 +52,7 @@ export async function createContext(
       const grows = !onGpu && !model.fileInsights.swaSize && contextSize > firstCapacity;
       const context = await model.createContext({
         ...options,
+        experimentalKvCacheKeyType: kvCacheKeyType,
         contextSize: grows ? firstCapacity : contextSize,
         // Without a least number, the library would split the threads between a model and its draft model.
         threads: { ideal: model.llama.maxThreads, min: model.llama.maxThreads },
@@ -61,4 +64,13 @@ export async function createContext(
     }
   }
   return undefined;
+}
+
+/** With quantized weights a CPU already rounds every activation to 8 bits. Keys in that form are faster to read. */
+function takesRoundedKeys({ fileInfo, fileInsights }: LlamaModel): boolean {
+  const { attention, embedding_length = 0 } = fileInfo.architectureMetadata;
+  const keyLength = attention?.key_length ?? embedding_length / Number(attention?.head_count);
+  const unrounded = [undefined, GgmlType.F32, GgmlType.F16, GgmlType.BF16].includes(fileInsights.dominantTensorType);
+  // A latent cache's keys are its values too, which can be quantized only with flash attention.
+  return !unrounded && keyLength % 32 === 0 && !("kv_lora_rank" in (attention ?? {}));
 }

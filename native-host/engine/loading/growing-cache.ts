@@ -85,6 +85,8 @@ class GrowingCache {
     const folder = await mkdtemp(join(tmpdir(), "roost-state-"));
     try {
       for (const id of held) await old.saveSequenceStateToFile(join(folder, `${id}`), id, new Uint32Array(1));
+      // The only call that the library makes outside its lock. Nothing here has dropped its first tokens.
+      Object.defineProperty(old, "getSequenceKvCacheMinPosition", { value: () => 0 });
       await old.dispose();
       try {
         const larger = await createNativeContext(this.#context, capacity);

@@ -4,6 +4,8 @@ import type { Token } from "node-llama-cpp";
 export type Ground = { readonly prior: number };
 export type Guess = { token: Token; ground: Ground };
 
+/** Below this the estimates are too rough to tell a gain from a loss. */
+const leastSpeedUp = 1.1;
 const priorWeight = 3;
 /** An answer turns from copying to composing and back, so older guesses count for less. */
 const fading = 0.97;
@@ -28,14 +30,14 @@ export class Odds {
   }
 
   /**
-   * The beginning of `guesses` that writes the most tokens for its time, and that speed against no draft's.
+   * The beginning of `guesses` that writes the most tokens for its time, and that speed against no draft's, or the least worth drafting for.
    * `tokenCost` is the time that one more token adds to a step, as a share of a step of one token.
    */
   best(guesses: Guess[], tokenCost: number, streams: number): { draft: Token[]; speedUp: number } {
     const plainCost = 1 + tokenCost * (streams - 1);
     // llama.cpp passes through the model once more for a sequence that has more tokens than the others.
     let cost = streams > 1 ? plainCost + 1 - tokenCost : plainCost;
-    let [reach, tokens, length, speedUp] = [1, streams, 0, 1];
+    let [reach, tokens, length, speedUp] = [1, streams, 0, leastSpeedUp];
     for (const [index, { ground }] of guesses.entries()) {
       reach *= this.of(ground);
       tokens += reach;

@@ -20,7 +20,7 @@ export class Speculation {
 
   constructor(onGpu: boolean, draftModel?: Speculation["draftModel"]) {
     this.draftModel = draftModel;
-    this.tokenCosts = new Recent(31, Array(8).fill(onGpu ? 0.05 : 0.25));
+    this.tokenCosts = new Recent(31, Array(8).fill(onGpu ? 0.05 : 0.3));
   }
 
   /** Rounded, since a draft's length changes rounding in the model, and noise in the clock should not. */
