@@ -3,6 +3,7 @@ import { text as readText } from "node:stream/consumers";
 import { styleText } from "node:util";
 import { type Command, InvalidArgumentError } from "commander";
 import type { RoostClient } from "../client/index.ts";
+import { ollamaRoutes } from "../contracts/chat/ollama.ts";
 import { type ChatMessage, type ChatRequest, openaiRoutes } from "../contracts/chat/openai.ts";
 import type { CompletionUsage } from "../contracts/chat/openai-fields.ts";
 import { RoostError, toRoostError } from "../contracts/errors.ts";
@@ -65,6 +66,8 @@ async function chat(client: RoostClient, opening: ChatRequest, json: boolean): P
   });
   terminal.on("SIGINT", () => (answering ? answering.abort() : terminal.close()));
   console.log(`Chatting with ${opening.model}. /clear forgets the chat; /bye or Ctrl-D leaves.`);
+  // Loads the model while the user types. What stands in its way, the first answer will report.
+  client.call(ollamaRoutes.generate, { body: { model: opening.model } }).catch(() => {});
   terminal.prompt();
   for await (const line of terminal) {
     const text = line.trim();

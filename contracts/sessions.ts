@@ -120,7 +120,35 @@ const sessionView = z.object({
 });
 export type SessionView = z.infer<typeof sessionView>;
 
+/** What decides the opening of a chat's prompt. */
+export type TurnChoices = Pick<SessionOptions, "model" | "working_folder"> & { agent_id: string };
+
+const typed = z.string().max(1_000_000).default("").describe("What the user has typed so far");
+const workedAhead = z.object({
+  prepared: z.boolean().describe("False for a remote model, a busy chat, or with no model to ask"),
+});
+
 export const sessionRoutes = {
+  prepareNew: defineRoute({
+    method: "POST",
+    path: "/sessions/prepare",
+    summary: "Have a local model load and read ahead for a chat that is not started yet",
+    access: "agents",
+    body: sessionOptions
+      .pick({ model: true, working_folder: true })
+      .extend({ agent_id: z.string() })
+      .partial()
+      .extend({ draft: typed }),
+    response: workedAhead,
+  }),
+  prepare: defineRoute({
+    method: "POST",
+    path: "/sessions/:id/prepare",
+    summary: "Have a local model load and read a chat and its draft. It gives way to any real request",
+    access: "agents",
+    body: z.strictObject({ draft: typed }),
+    response: workedAhead,
+  }),
   create: defineRoute({
     method: "POST",
     path: "/sessions",

@@ -1,14 +1,15 @@
 import { z } from "zod";
 import { defineRoute } from "./route.ts";
+import { engineConfiguration } from "./system.ts";
 
 const fields = {
   default_model: z.string().min(1).max(512).nullable().describe("For chats that name none; null is the best local one"),
 };
 
-export const settings = z.object(fields);
+export const settings = z.object({ ...fields, engine: engineConfiguration });
 export type Settings = z.infer<typeof settings>;
 
-export const defaultSettings: Settings = { default_model: null };
+export const defaultSettings: Omit<Settings, "engine"> = { default_model: null };
 
 export const settingsRoutes = {
   read: defineRoute({ method: "GET", path: "/settings", summary: "All settings", access: "owner", response: settings }),
@@ -17,7 +18,7 @@ export const settingsRoutes = {
     path: "/settings",
     summary: "Change some settings",
     access: "owner",
-    body: z.strictObject(fields).partial(),
+    body: z.strictObject({ ...fields, engine: z.strictObject(engineConfiguration.shape).partial() }).partial(),
     response: settings,
   }),
 };

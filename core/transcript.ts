@@ -1,6 +1,6 @@
 /** Builds a session's messages, and the prompt that they make. */
-import type { ModelMessage, ModelRequest, ToolCallPart } from "../contracts/model-port.ts";
-import type { EventBody, PromptHead, SessionMessage, ToolMessage } from "../contracts/sessions.ts";
+import type { ModelMessage, ModelRequest, Priority, ToolCallPart } from "../contracts/model-port.ts";
+import type { EventBody, PromptHead, SessionMessage, Source, ToolMessage } from "../contracts/sessions.ts";
 import type { Draft } from "./session-state.ts";
 
 export type ToolOutcome = Pick<ToolMessage, "outcome" | "text">;
@@ -40,6 +40,8 @@ export function partialAnswer({ attempt, text, reasoning }: Draft, model: string
   };
 }
 
+const priorityBySource: Record<Source, Priority> = { ui: "person", api: "person", dispatch: "task" };
+
 /** A pure function of stored things, which is why each request begins with the one before. */
 export function assemblePrompt({ model, system, tools }: PromptHead, history: SessionMessage[]): ModelRequest {
   const opening: ModelMessage[] = system ? [{ role: "system", text: system }] : [];
@@ -48,6 +50,7 @@ export function assemblePrompt({ model, system, tools }: PromptHead, history: Se
     messages: [...opening, ...history.flatMap(toModelMessage)],
     tools: tools.length > 0 ? tools : undefined,
     cache: { key: history[0]?.id },
+    priority: priorityBySource[history.findLast((message) => message.role === "user")?.source ?? "ui"],
   };
 }
 

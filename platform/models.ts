@@ -11,6 +11,8 @@ export interface Model {
   generate(request: ModelRequest, signal: AbortSignal): AsyncIterable<ModelChunk>;
   /** The prompt that `generate` would compute. It does not wait for answers under way. */
   countTokens(request: ModelRequest, signal: AbortSignal): Promise<TokenCount>;
+  /** Computes a prompt ahead of its request. Only a local model has this. */
+  prepare?(request: ModelRequest, signal: AbortSignal): Promise<null>;
   embed(request: EmbeddingRequest, signal: AbortSignal): Promise<Embeddings>;
 }
 

@@ -1,11 +1,12 @@
 /** The steps of a turn that do I/O. */
-import type { EventBody, PromptHead } from "../../contracts/sessions.ts";
+import type { EventBody } from "../../contracts/sessions.ts";
 import { Answer, textOf } from "../../core/answer.ts";
 import type { Effect } from "../../core/session-state.ts";
-import { runEffect, specOf } from "../../core/tool.ts";
+import { runEffect } from "../../core/tool.ts";
 import { answerId, assemblePrompt, toolResult } from "../../core/transcript.ts";
-import type { Feature, TurnSetup } from "../../platform/feature.ts";
+import type { Feature } from "../../platform/feature.ts";
 import type { Platform } from "../../platform/index.ts";
+import { setUpTurn } from "../../platform/turn-setup.ts";
 import { DeltaBatch } from "./delta-batch.ts";
 import type { SessionLog } from "./log.ts";
 
@@ -20,19 +21,10 @@ export interface StepContext {
 /** Fixes what this turn runs with. The prompt starts anew only if its head has changed. */
 export async function prepare({ log, platform, features }: StepContext): Promise<void> {
   const { agentId, options } = log.chat;
-  let setup: TurnSetup = {
-    agentId,
-    model: options.model,
-    workingFolder: options.working_folder,
-    system: "",
-    tools: [],
-  };
-  for (const feature of features) setup = { ...setup, ...(await feature.setUpTurn?.(platform, setup)) };
-  const model = await platform.models.find(setup.model ?? undefined);
-  const head: PromptHead = { model: model.id, system: setup.system, tools: setup.tools.map(specOf) };
+  const { head, workingFolder } = await setUpTurn(platform, features, { ...options, agent_id: agentId });
   const restart: EventBody[] =
     JSON.stringify(head) === JSON.stringify(log.chat.head) ? [] : [{ type: "prompt.started", head }];
-  log.append([...restart, { type: "turn.prepared", working_folder: setup.workingFolder }]);
+  log.append([...restart, { type: "turn.prepared", working_folder: workingFolder }]);
 }
 
 export async function callModel({ log, platform, signal }: StepContext): Promise<void> {

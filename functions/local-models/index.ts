@@ -54,8 +54,16 @@ export const localModels = defineFeature({
       // A slash means provider/model, unless Ollama knew a local model by that name.
       const known = ({ aliases }: LocalModel): boolean | undefined => aliases?.includes(withTag(id ?? ""));
       if (id?.includes("/") && !(await host.models.list({})).some(known)) return undefined;
-      const { generate, countTokens, embed } = host.engine;
-      return { id: (await host.models.find({ id })).id, local: true, open: true, generate, countTokens, embed };
+      const { generate, countTokens, embed, prepare } = host.engine;
+      return {
+        id: (await host.models.find({ id })).id,
+        local: true,
+        open: true,
+        generate,
+        countTokens,
+        embed,
+        prepare,
+      };
     },
   }),
 });

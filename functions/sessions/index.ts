@@ -18,6 +18,7 @@ import {
   requireSession,
   requireSessionWithAgent,
 } from "./registry.ts";
+import { workAhead } from "./work-ahead.ts";
 
 /** A digest, so that a key of any length or content is stored in the same few bytes. */
 function idempotencyKey(request: Request): Promise<string> {
@@ -44,6 +45,14 @@ export const sessions = defineFeature({
     handle(routes.create, ({ platform, body: { agent_id = defaultAgentId, ...options } }) =>
       createSession(platform, newId("session_"), agent_id, options),
     ),
+    handle(routes.prepareNew, (call) => {
+      const { agent_id = defaultAgentId, model = null, working_folder = null, draft } = call.body;
+      return workAhead(call, { id: agent_id, agent_id, model, working_folder, messages: [] }, draft);
+    }),
+    handle(routes.prepare, async (call) => {
+      const view = await (await requireSession(call.platform, call.params.id)).view();
+      return view.state === "idle" ? workAhead(call, view, call.body.draft) : { prepared: false };
+    }),
     handle(routes.list, async ({ platform, query }) => ({ data: await listSessions(platform, query) })),
     handle(routes.show, async ({ platform, params }) => (await requireSession(platform, params.id)).view()),
     handle(routes.change, async ({ platform, params, body }) => {

@@ -6,14 +6,15 @@ import type { Platform } from "../../platform/index.ts";
 import type { Model } from "../../platform/models.ts";
 import { settingTable } from "./tables.ts";
 
-async function readSettings({ database }: Platform): Promise<Settings> {
+/** The engine's are kept by the host, which needs them before any request. */
+async function readStored({ database }: Platform): Promise<Omit<Settings, "engine">> {
   const rows = await database.select().from(settingTable);
   return { ...defaultSettings, ...Object.fromEntries(rows.map(({ name, json }) => [name, JSON.parse(json)])) };
 }
 
 /** The owner's choice or, if that has been deleted, the best local model. */
 export async function defaultModel(platform: Platform): Promise<Model> {
-  const { default_model: chosen } = await readSettings(platform);
+  const { default_model: chosen } = await readStored(platform);
   return platform.models.find(chosen ?? undefined).catch((error: unknown) => {
     if (!chosen || toRoostError(error).code !== "model_not_found") throw error;
     return platform.models.find(undefined);
@@ -22,9 +23,13 @@ export async function defaultModel(platform: Platform): Promise<Model> {
 
 export const settings = defineFeature({
   routes: [
-    handle(routes.read, ({ platform }) => readSettings(platform)),
-    handle(routes.change, async ({ platform, body }) => {
+    handle(routes.read, async ({ platform }) => ({
+      ...(await readStored(platform)),
+      engine: await platform.host.engine.configure({}),
+    })),
+    handle(routes.change, async ({ platform, body: { engine: changes = {}, ...body } }) => {
       if (body.default_model) await platform.models.find(body.default_model);
+      const engine = await platform.host.engine.configure(changes);
       const [first, ...rest] = Object.entries(body).map(([name, value]) => {
         const row = { name, json: JSON.stringify(value) };
         return platform.database
@@ -33,7 +38,7 @@ export const settings = defineFeature({
           .onConflictDoUpdate({ target: settingTable.name, set: row });
       });
       if (first) await platform.database.batch([first, ...rest]);
-      return readSettings(platform);
+      return { ...(await readStored(platform)), engine };
     }),
   ],
   setUpTurn: async (platform, { model }) => ({ model: model ?? (await defaultModel(platform)).id }),

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { RoostError } from "../../contracts/errors.ts";
 import type { Route, RouteParams } from "../../contracts/route.ts";
+import type { PromptHead, TurnChoices } from "../../contracts/sessions.ts";
 import type { Scope } from "../../contracts/trust.ts";
 import type { Platform } from "../index.ts";
 
@@ -29,6 +30,8 @@ export interface Call<R extends Route = Route> {
   platform: Platform;
   /** Every route that is served. */
   routes: Route[];
+  /** The model, system text and tools that a turn with these choices would have. */
+  promptHead(choices: TurnChoices): Promise<PromptHead>;
   /** Aborts when the client goes away. */
   signal: AbortSignal;
 }

@@ -3,6 +3,7 @@ import { diskFull, parseInput, RoostError, toRoostError } from "../../contracts/
 import type { Access } from "../../contracts/route.ts";
 import type { Feature } from "../feature.ts";
 import { createPlatform, type Env, type Platform } from "../index.ts";
+import { setUpTurn } from "../turn-setup.ts";
 import { readJson } from "./body.ts";
 import type { Call, Caller, Endpoint, ErrorShape } from "./endpoint.ts";
 
@@ -60,7 +61,8 @@ export function createHandler(features: Feature[], gate: Gate): ExportedHandler<
         const caller = await gate(request, found?.endpoint.route.access ?? "public", platform, fromGate);
         if (request.method === "OPTIONS") return new Response(null, { status: 204, headers: fromGate });
         if (!found) throw await noRoute(request.method, pathname);
-        response = await run(found, { request, caller, platform, routes });
+        const promptHead: Call["promptHead"] = async (choices) => (await setUpTurn(platform, features, choices)).head;
+        response = await run(found, { request, caller, platform, routes, promptHead });
       } catch (thrown) {
         response = failure(await explain(thrown, platform), found?.endpoint.errorShape ?? roostErrorShape);
       }
@@ -74,7 +76,7 @@ export function createHandler(features: Feature[], gate: Gate): ExportedHandler<
 
 async function run(
   { endpoint, params }: Match,
-  known: Pick<Call, "request" | "caller" | "platform" | "routes">,
+  known: Pick<Call, "request" | "caller" | "platform" | "routes" | "promptHead">,
 ): Promise<Response> {
   const { route } = endpoint;
   const { request } = known;

@@ -7,6 +7,7 @@ import { ModelPicker } from "../models/model-picker.tsx";
 import { useAction } from "../server/use-action.ts";
 import { FolderPicker } from "./folder-picker.tsx";
 import { useDraft } from "./use-draft.ts";
+import { useWorkAhead } from "./use-work-ahead.ts";
 import "./composer.css";
 
 type Options = Pick<SessionOptions, "model" | "working_folder">;
@@ -18,6 +19,7 @@ interface ComposerProps {
   options: Options;
   onChange(change: Partial<Options>): Promise<unknown>;
   onSend(text: string, key: string): Promise<void>;
+  onDraft(draft: string): Promise<unknown>;
   /** Present while there is a turn to stop. */
   onStop?: () => Promise<unknown>;
   /** A footnote. */
@@ -26,13 +28,23 @@ interface ComposerProps {
 
 const touchScreen = matchMedia("(pointer: coarse)");
 
-export function Composer({ chat, placeholder, options, onChange, onSend, onStop, children }: ComposerProps): ReactNode {
+export function Composer({
+  chat,
+  placeholder,
+  options,
+  onChange,
+  onSend,
+  onDraft,
+  onStop,
+  children,
+}: ComposerProps): ReactNode {
   const [draft, setText] = useDraft(chat);
   const sending = useAction();
   const control = useAction();
   const field = useRef<HTMLTextAreaElement>(null);
   const text = draft?.text ?? "";
   const sendable = text.trim() !== "" && !sending.pending;
+  useWorkAhead(text, JSON.stringify([options.model, options.working_folder, !onStop]), onStop ? undefined : onDraft);
 
   useEffect(() => {
     if (!touchScreen.matches) field.current?.focus();

@@ -48,6 +48,7 @@ function Chat({ view }: { view: SessionView }): ReactNode {
           options={view}
           onChange={(body) => api.call(sessionRoutes.change, { params, body })}
           onSend={send}
+          onDraft={(draft) => api.call(sessionRoutes.prepare, { params, body: { draft } })}
           onStop={view.state === "idle" ? undefined : () => api.call(sessionRoutes.cancel, { params })}
         >
           <ModelAdvice chosen={view.model} brief />

@@ -59,6 +59,7 @@ export function NewChatPage(): ReactNode {
             options={options}
             onChange={async (change) => setOptions({ ...options, ...change })}
             onSend={send}
+            onDraft={(draft) => api.call(sessionRoutes.prepareNew, { body: { ...options, draft } })}
           >
             <ModelAdvice chosen={options.model} brief={false} />
           </Composer>

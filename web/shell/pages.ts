@@ -1,6 +1,7 @@
-import { Boxes, Cloud, Compass, KeyRound, type LucideIcon, Plug } from "lucide-react";
+import { Boxes, Cloud, Compass, Gauge, KeyRound, type LucideIcon, Plug } from "lucide-react";
 import { type ComponentType, lazy } from "react";
 import { ConnectPage } from "../connect/connect-page.tsx";
+import { EnginePage } from "../engine/engine-page.tsx";
 import { ModelsPage } from "../models/models-page.tsx";
 import { ProvidersPage } from "../providers/providers-page.tsx";
 import { AccessPage } from "../trust/access-page.tsx";
@@ -15,6 +16,7 @@ interface PageEntry {
 /** Every page beside the chat. A line here gives it an address and a place in the sidebar. */
 export const pages: PageEntry[] = [
   { path: "/models", label: "Models", icon: Boxes, component: ModelsPage },
+  { path: "/engine", label: "Engine", icon: Gauge, component: EnginePage },
   { path: "/providers", label: "Providers", icon: Cloud, component: ProvidersPage },
   { path: "/access", label: "Access", icon: KeyRound, component: AccessPage },
   { path: "/connect", label: "Connect", icon: Plug, component: ConnectPage },

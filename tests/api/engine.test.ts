@@ -1,0 +1,72 @@
+import { beforeAll, expect, test } from "vitest";
+import { say, startChat, whenIdle } from "../support/chats.ts";
+import { addProvider } from "../support/provider.ts";
+import { eventually, startRoost } from "../support/roost.ts";
+import { testModelId as model, testModelFile } from "../support/test-model.ts";
+
+let roost: Awaited<ReturnType<typeof startRoost>>;
+beforeAll(async () => {
+  roost = await startRoost({ models: [await testModelFile()] });
+}, 600_000);
+
+const question = (country) =>
+  `Thinking of ${country}, I took down my old atlas, wiped off the dust and turned its pages for an hour. What is the capital of ${country}? One word.`;
+const complete = () =>
+  roost.api("POST", "/v1/chat/completions", {
+    model,
+    messages: [{ role: "user", content: question("Peru") }],
+    max_tokens: 1,
+  });
+
+test("a draft is computed before it is sent, in a new chat and in a later turn", async () => {
+  const uncached = ({ messages }) => messages.at(-1).usage.input_tokens - messages.at(-1).usage.cached_tokens;
+  expect(await roost.api("POST", "/sessions/prepare", { draft: question("Italy") })).toEqual({ prepared: true });
+  const id = await startChat(roost, {}, question("Italy"));
+  expect(uncached(await whenIdle(roost, id))).toBeLessThan(10);
+
+  await roost.api("POST", `/sessions/${id}/prepare`, { draft: question("Spain").slice(0, -12) });
+  await say(roost, id, question("Spain"));
+  expect(uncached(await whenIdle(roost, id))).toBeLessThan(16);
+});
+
+test("a draft never goes to a provider", async () => {
+  const remote = await addProvider(roost, () => ["Hi"]);
+  expect(await roost.api("POST", "/sessions/prepare", { model: remote.model, draft: "Private" })).toEqual({
+    prepared: false,
+  });
+  expect(remote.requests).toEqual([]);
+});
+
+test("metrics count what was answered, and hold no one's words", async () => {
+  const read = async () => (await fetch(`${roost.url}/metrics`)).text();
+  const promptTokens = (text) =>
+    Number(new RegExp(`^roost_prompt_tokens_total\\{model="${model}"\\} (\\d+)$`, "m").exec(text)[1]);
+  const before = await read();
+  const { usage } = await complete();
+  const after = await read();
+  expect(promptTokens(after) - promptTokens(before)).toBe(usage.prompt_tokens);
+  for (const line of after.trimEnd().split("\n"))
+    expect(line).toMatch(/^(# (HELP|TYPE) roost_\w+ .+|roost_\w+(\{model=".+"\})? [\d.e+-]+)$/);
+  expect(after).not.toContain("atlas");
+  expect((await fetch(`${roost.url}/engine`)).status).toBe(401);
+});
+
+test("a cleared cache has nothing to give, and an unloaded model is gone from /health", async () => {
+  expect((await complete()).usage.prompt_tokens_details.cached_tokens).toBeGreaterThan(0);
+  await roost.api("DELETE", "/engine/cache");
+  expect((await roost.api("GET", "/engine")).cache).toEqual({ bytes: 0, entries: 0 });
+  expect((await complete()).usage.prompt_tokens_details.cached_tokens).toBe(0);
+  await roost.api("DELETE", `/engine/models/${model}`);
+  await eventually(async () => (await roost.api("GET", "/health")).resident_models.length === 0);
+});
+
+test("the engine's settings are checked, and hold after a restart", async () => {
+  for (const engine of [{ idle_minutes: 7 }, { idle: 5 }, { draft_model: "absent" }]) {
+    expect((await roost.request("PATCH", "/settings", { engine })).ok).toBe(false);
+  }
+  await roost.api("PATCH", "/settings", { engine: { idle_minutes: 0 } });
+  roost = await roost.restart("SIGKILL");
+  await complete();
+  await eventually(async () => (await roost.api("GET", "/health")).resident_models.length === 0);
+  expect((await roost.api("GET", "/settings")).engine).toMatchObject({ idle_minutes: 0, several_models: false });
+});
