@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import useSWRImmutable from "swr/immutable";
 import { Link, useSearchParams } from "wouter";
 import { systemRoutes } from "../../contracts/system.ts";
+import { useNarrow } from "../browser/use-narrow.ts";
 import { Failure, ServerText } from "../design/callout.tsx";
 import { api } from "../server/api.ts";
 import { Page } from "../shell/page.tsx";
@@ -16,9 +17,10 @@ export default function ExplorerPage(): ReactNode {
     operationsOf((await api.call(systemRoutes.openapi, {})) as unknown as OpenApiDocument),
   );
   const [parameters] = useSearchParams();
+  const narrow = useNarrow();
   const chosen = operations.find(({ id }) => id === parameters.get("route"));
   return (
-    <Page title="Explorer" hideTitle>
+    <Page title="Explorer" hideTitle={!narrow}>
       <div className="explorer" data-chosen={chosen ? true : undefined}>
         <RouteList operations={operations} chosen={chosen} />
         <div className="explorer-detail" key={chosen?.id}>
