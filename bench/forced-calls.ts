@@ -1,4 +1,7 @@
 /** `node bench/forced-calls.ts [COUNT] [GGUF]`: are forced tool calls valid, and what does their grammar cost? */
+import { mkdtempDisposableSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { pino } from "pino";
 import type { LocalModel } from "../contracts/local-models.ts";
 import type { ModelRequest } from "../contracts/model-port.ts";
@@ -7,8 +10,10 @@ import { forcedCalls, judge } from "../tests/engine/forced-calls.ts";
 import { testModelFile } from "../tests/support/test-model.ts";
 
 const [count = "200", path = await testModelFile()] = process.argv.slice(2);
+using folder = mkdtempDisposableSync(join(tmpdir(), "roost-bench-"));
 const engine = createEngine({
-  findModel: async (id) => ({ id, path }) as LocalModel,
+  findModel: async (id) => ({ id, path, size_bytes: statSync(path).size }) as LocalModel,
+  home: { engineSettings: join(folder.path, "engine.json"), promptCache: join(folder.path, "prompt-cache") },
   env: process.env,
   log: pino({ level: "warn" }),
 });

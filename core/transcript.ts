@@ -43,13 +43,17 @@ export function partialAnswer({ attempt, text, reasoning }: Draft, model: string
 const priorityBySource: Record<Source, Priority> = { ui: "person", api: "person", dispatch: "task" };
 
 /** A pure function of stored things, which is why each request begins with the one before. */
-export function assemblePrompt({ model, system, tools }: PromptHead, history: SessionMessage[]): ModelRequest {
+export function assemblePrompt(
+  chatId: string,
+  { model, system, tools }: PromptHead,
+  history: SessionMessage[],
+): ModelRequest {
   const opening: ModelMessage[] = system ? [{ role: "system", text: system }] : [];
   return {
     model,
     messages: [...opening, ...history.flatMap(toModelMessage)],
     tools: tools.length > 0 ? tools : undefined,
-    cache: { key: history[0]?.id },
+    cache: { key: chatId },
     priority: priorityBySource[history.findLast((message) => message.role === "user")?.source ?? "ui"],
   };
 }

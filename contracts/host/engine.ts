@@ -17,8 +17,8 @@ export const engineMethods = {
   /** Changes the fields given, keeps them across restarts, and returns them all. */
   configure: { input: engineConfiguration.partial(), output: engineConfiguration },
   status: { input: z.object({}), output: engineStatus },
-  /** Forgets the prompts of one model or of all, in memory and on disk. */
-  clearCache: { input: z.object({ model: z.string().optional() }), output: z.null() },
+  /** Forgets the prompts of one model, of one `cache.key`, or all, in memory and on disk. */
+  clearCache: { input: z.object({ model: z.string(), key: z.string().min(1) }).partial(), output: z.null() },
   resident: { input: z.object({}), output: z.array(residentModel) },
   unload: { input: z.object({ model: z.string() }), output: z.null() },
 };

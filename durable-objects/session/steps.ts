@@ -28,7 +28,7 @@ export async function prepare({ log, platform, features }: StepContext): Promise
 }
 
 export async function callModel({ log, platform, signal }: StepContext): Promise<void> {
-  const { head, attempts } = log.chat;
+  const { id, head, attempts } = log.chat;
   if (!head) throw new Error("The turn was not prepared.");
   const model = await platform.models.find(head.model);
   const attempt = attempts + 1;
@@ -37,7 +37,7 @@ export async function callModel({ log, platform, signal }: StepContext): Promise
   const answer = new Answer();
   const deltas = new DeltaBatch((delta) => log.append([{ type: "answer.delta", attempt, ...delta }]));
   try {
-    for await (const chunk of model.generate(assemblePrompt(head, log.messages({ queued: false })), signal)) {
+    for await (const chunk of model.generate(assemblePrompt(id, head, log.messages({ queued: false })), signal)) {
       answer.add(chunk);
       if (chunk.type === "text" || chunk.type === "reasoning") deltas.add(chunk.type, chunk.text);
     }

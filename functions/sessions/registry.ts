@@ -85,5 +85,6 @@ export async function listSessions(
 
 export async function eraseSession(platform: Platform, id: string): Promise<void> {
   await (await requireSession(platform, id)).erase();
+  await platform.host.engine.clearCache({ key: id });
   await platform.database.delete(sessionTable).where(eq(sessionTable.id, id));
 }

@@ -20,8 +20,8 @@ async function computeAhead({ platform, promptHead, signal }: Asker, chat: Chat,
   const head = await promptHead(chat);
   const { prepare } = await platform.models.find(head.model);
   if (!prepare) return false;
-  const request = assemblePrompt(head, chat.messages);
+  const request = assemblePrompt(chat.id, head, chat.messages);
   if (draft) request.messages.push({ role: "user", parts: [{ type: "text", text: draft }] });
-  await prepare({ ...request, cache: { key: request.cache?.key ?? chat.id } }, signal);
+  await prepare(request, signal);
   return true;
 }

@@ -63,7 +63,7 @@ export async function generate(
     speculator:
       speculation && new Speculator(speculation, prompt, constraint && new ForcedText(constraint.start, vocabulary)),
   });
-  const { reason, cachedTokens, outputTokens, timings } = await batcher.run(generation, request.priority);
+  const { reason, cachedTokens, outputTokens, timings } = await batcher.run(generation, request);
   const ending = reader.finish(reason);
   pacer.flush();
   if (ending.reason !== "length") constraint?.check(reader.written);

@@ -146,13 +146,13 @@ export function createEngine({ findModel, home, env, log }: Dependencies): Engin
       cache: measureCache(home.promptCache),
       recent_misses: statistics.misses,
     }),
-    async clearCache({ model }) {
+    async clearCache({ model, key }) {
       ahead.giveWay();
       // A process that is stopping may still be saving.
       await Promise.all(
-        chat.processes(model).map((engine) => engine.call("clearCache", null).catch(() => engine.exited)),
+        chat.processes(model).map((engine) => engine.call("clearCache", { key }).catch(() => engine.exited)),
       );
-      emptyCache(home.promptCache, model);
+      emptyCache(home.promptCache, { model, key });
       statistics.forgetMisses(model);
       return null;
     },

@@ -17,7 +17,7 @@ export type Calls = {
   ready(input: null): null;
   generate(input: ModelRequest): null;
   prepare(input: ModelRequest): null;
-  clearCache(input: null): null;
+  clearCache(input: { key?: string | undefined }): null;
   resizeCache(input: { bytes: number }): null;
   countTokens(input: ModelRequest): TokenCount;
   /** The input is a slice of the caller's, from the index `first`. */
@@ -42,8 +42,8 @@ export type Report =
       promptTokens: number;
       cachedTokens: number;
       outputTokens: number;
-      draftedTokens?: number;
-      acceptedTokens?: number;
+      draftedTokens: number;
+      acceptedTokens: number;
       timings: { prefill_ms: number; decode_ms: number };
     };
 

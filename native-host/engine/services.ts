@@ -56,10 +56,10 @@ export const services: Record<Role, Start> = {
         async prepare(request, signal) {
           signal.throwIfAborted();
           const { tokens, settled } = knownStart(request, language, window);
-          await batcher.prepare(tokens, settled, signal);
+          await batcher.prepare(tokens, settled, request, signal);
           return null;
         },
-        clearCache: () => batcher.clearCache().then(() => null),
+        clearCache: ({ key }) => batcher.clearCache(key).then(() => null),
         resizeCache({ bytes }) {
           store.resize(bytes);
           return null;

@@ -49,8 +49,8 @@ export class Statistics {
     counters.prompt_tokens += report.promptTokens;
     counters.cached_tokens += report.cachedTokens;
     counters.output_tokens += report.outputTokens;
-    counters.drafted_tokens += report.draftedTokens ?? 0;
-    counters.accepted_tokens += report.acceptedTokens ?? 0;
+    counters.drafted_tokens += report.draftedTokens;
+    counters.accepted_tokens += report.acceptedTokens;
     counters.prefill_seconds += report.timings.prefill_ms / 1000;
     counters.decode_seconds += report.timings.decode_ms / 1000;
     this.#recent.set(model, [report, ...(this.#recent.get(model) ?? [])].slice(0, recentCount));

@@ -29,6 +29,37 @@ test("a draft is computed before it is sent, in a new chat and in a later turn",
   expect(uncached(await whenIdle(roost, id))).toBeLessThan(16);
 });
 
+test("a deleted chat leaves nothing in the cache", async () => {
+  const entries = async () => (await roost.api("GET", "/engine")).cache.entries;
+  await roost.api("DELETE", "/engine/cache");
+  const id = await startChat(roost, {}, question("Chile").repeat(2));
+  await whenIdle(roost, id);
+  expect(await entries()).toBe(1);
+  await roost.api("DELETE", `/sessions/${id}`);
+  await eventually(async () => (await entries()) === 0);
+});
+
+test("a Messages request is cached though its billing header changes and its cache_control moves", async () => {
+  const block = (text, marked = false) => ({
+    type: "text",
+    text,
+    ...(marked && { cache_control: { type: "ephemeral" } }),
+  });
+  const send = async (code, ...turns) => {
+    const system = [block(`x-anthropic-billing-header: cch=${code};`), block(question("Mali"))];
+    const messages = turns.map((text, nth) => ({
+      role: nth % 2 ? "assistant" : "user",
+      content: [block(text, nth === turns.length - 1)],
+    }));
+    const { usage } = await roost.api("POST", "/v1/messages", { model, system, messages, max_tokens: 1 });
+    return { computed: usage.input_tokens, cached: usage.cache_read_input_tokens };
+  };
+  const first = await send(11111, question("Cuba"));
+  const whole = first.computed + first.cached;
+  expect(await send(22222, question("Cuba"))).toEqual({ computed: 1, cached: whole - 1 });
+  expect((await send(33333, question("Cuba"), "Havana", "And of Togo?")).cached).toBeGreaterThanOrEqual(whole);
+});
+
 test("a draft never goes to a provider", async () => {
   const remote = await addProvider(roost, () => ["Hi"]);
   expect(await roost.api("POST", "/sessions/prepare", { model: remote.model, draft: "Private" })).toEqual({

@@ -1,8 +1,6 @@
 import { expect, test } from "vitest";
 import { assistant, startEngine, user } from "./engine-fixture.ts";
-import { tinyModelFile } from "./tiny-model.ts";
-
-const filler = (length: number) => Array.from({ length }, (_, index) => "bcdfg"[(index * index) % 7] ?? "x").join("");
+import { filler, tinyModelFile } from "./tiny-model.ts";
 
 test.each([
   ["a sliding-window model", "gemma2", 600],

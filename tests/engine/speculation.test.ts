@@ -43,7 +43,8 @@ async function run(sequence: LlamaContextSequence, task: Task, request: object, 
       return task.onToken?.(one) ?? "continue";
     },
   });
-  await generation.begin(sequence);
+  await sequence.adaptStateToTokens(task.prompt.slice(0, -1), false);
+  generation.begin(sequence);
   for (let steps = 1; ; steps++) {
     const outcome = await generation.step(sequence, 128);
     const tokens = sampled.map(({ token }) => token);

@@ -82,6 +82,10 @@ const architectures = {
   },
 };
 
+/** Text of one token a character. */
+export const filler = (length: number, variant = 0) =>
+  Array.from({ length }, (_, index) => "bcdfg"[(index * index + variant) % 7] ?? "x").join("");
+
 export function tinyModelFile(architecture: keyof typeof architectures, overrides: Record<string, Value> = {}) {
   const { settings, layer, ends } = {
     ends: { "output_norm.weight": [width] } as Tensors,

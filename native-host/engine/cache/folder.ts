@@ -13,6 +13,9 @@ export const digest = (text: string): string => createHash("sha256").update(text
 /** Begins the name of each of a model's files. */
 export const modelPrefix = (id: string): string => `${digest(id)}.`;
 
+/** Stands in a file's name for a request's `cache.key`. */
+export const chatTag = (key = ""): string => digest(`chat ${key}`);
+
 export function findFiles(folder: string, pattern: string): string[] {
   return globSync(pattern, { cwd: folder }).map((name) => join(folder, name));
 }
@@ -43,6 +46,7 @@ export function trimCache({ folder, bytes }: CacheSettings): string[] {
   return surplus.map(({ path }) => path);
 }
 
-export function emptyCache(folder: string, model?: string): void {
-  for (const path of findFiles(folder, `${model ? modelPrefix(model) : ""}*`)) rmSync(path, { force: true });
+export function emptyCache(folder: string, { model, key }: { model?: string; key?: string }): void {
+  const pattern = `${model ? modelPrefix(model) : ""}*${key ? `.${chatTag(key)}.*` : ""}`;
+  for (const path of findFiles(folder, pattern)) rmSync(path, { force: true });
 }

@@ -6,6 +6,8 @@ export const turnOpeningTokens = 8;
 /** What a sequence or a file holds. */
 export type Held = {
   tokens: Tokens;
+  /** Whom it was computed for. Any prompt may use it, and deleting that chat deletes it. */
+  chat: string;
   /** A prompt that shares this many tokens continues the same chat, and has no more use for the rest. */
   stem: number;
 };

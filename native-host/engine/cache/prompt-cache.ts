@@ -1,9 +1,16 @@
 import type { LlamaContext, LlamaModel, Token } from "node-llama-cpp";
 import { diagnose, findNearest, type Miss } from "./diagnose.ts";
-import { continues, type Held, sharedLength } from "./prefix.ts";
+import { type Held, sharedLength } from "./prefix.ts";
 import { Slot } from "./slot.ts";
 import type { StateKind, StateStore } from "./state-store.ts";
 
+export type Claim = {
+  chat: Held["chat"];
+  /** How much of the prompt its chat's next prompt is sure to repeat. */
+  stem: number;
+  /** The most of the prompt that the cache may give. */
+  reusable: number;
+};
 export type Found = { source: "memory" | "disk" | "nothing"; miss: Miss | undefined };
 
 /**
@@ -36,15 +43,16 @@ export class PromptCache {
     this.#longestCuttable = recurrent ? 0 : context.model.fileInsights.swaSize || Number.POSITIVE_INFINITY;
   }
 
-  /** Leaves in the slot the longest start of `prompt` that can be had, up to `most` tokens. */
-  async fill(slot: Slot, prompt: Token[], most: number, stem: number): Promise<Found> {
-    const wanted = prompt.slice(0, most);
+  /** Leaves in the slot the longest start of `prompt` that can be had. */
+  async fill(slot: Slot, prompt: Token[], { chat, stem, reusable }: Claim): Promise<Found> {
+    const wanted = prompt.slice(0, reusable);
     const nearest = findNearest([...this.slots, ...this.#store.states], prompt);
-    if (!continues(prompt, slot)) await this.save(slot, "worthwhile");
+    if (!slot.isContinuedBy(prompt, chat)) await this.save(slot, "worthwhile");
     await slot.rewind(wanted);
     await this.#publish(wanted, slot);
     const { loaded, damaged } = await this.#fetch(wanted, slot);
 
+    slot.chat = chat;
     slot.stem = stem;
     slot.landmarks.clear();
     const parts = nearest.shared < Math.min(nearest.tokens.length, stem);
@@ -81,7 +89,7 @@ export class PromptCache {
     const saved = this.#store.states.filter((state) => kind === "latest" || state.kind !== "latest");
     const unsaved = length - (this.#best(saved, tokens)?.reach ?? 0);
     if (unsaved > length * newShare[urgency]) {
-      await this.#store.save(slot.sequence, Math.min(slot.stem, length), kind);
+      await this.#store.save(slot.sequence, { kind, chat: slot.chat, stem: Math.min(slot.stem, length) });
     }
   }
 
@@ -91,9 +99,10 @@ export class PromptCache {
     slot.forgotten = false;
   }
 
-  async clear(inUse: (slot: Slot) => boolean): Promise<void> {
-    this.#store.clear();
-    for (const slot of this.slots) {
+  async clear(chat: string | undefined, inUse: (slot: Slot) => boolean): Promise<void> {
+    const unwanted = (held: Held): boolean => chat === undefined || held.chat === chat;
+    this.#store.drop(unwanted);
+    for (const slot of this.slots.filter(unwanted)) {
       if (inUse(slot)) slot.forgotten = true;
       else await slot.sequence.clearHistory();
     }

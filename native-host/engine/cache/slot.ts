@@ -1,5 +1,5 @@
 import type { LlamaContextSequence, Token } from "node-llama-cpp";
-import type { Held } from "./prefix.ts";
+import { continues, type Held } from "./prefix.ts";
 import type { StateKind } from "./state-store.ts";
 
 /** A sequence of the context, which is the cache's memory. */
@@ -7,6 +7,7 @@ export class Slot implements Held {
   readonly sequence: LlamaContextSequence;
   /** Lengths at which the prompt's computing stops, for the state there to be kept. */
   readonly landmarks = new Map<number, StateKind>();
+  chat = "";
   stem = 0;
   lastUsed = 0;
   /** The cache was cleared while this was in use. */
@@ -26,6 +27,11 @@ export class Slot implements Held {
 
   get toLandmark(): number {
     return Math.min(...[...this.landmarks.keys()].map((at) => at - this.length).filter((tokens) => tokens > 0));
+  }
+
+  /** A new chat's draft has only the agent's prompt for a stem, and every chat of that agent begins so. */
+  isContinuedBy(prompt: number[], chat: string): boolean {
+    return chat === this.chat && continues(prompt, this);
   }
 
   /** Keeps as much of the start of `wanted` as the model can go on from, and nothing else. */

@@ -31,9 +31,9 @@ export class StateStore {
     this.#prefix = `${modelPrefix(model)}${digest(JSON.stringify(compatibility))}.`;
     for (const path of findFiles(folder, `${modelPrefix(model)}*.partial`)) discard(path);
     for (const path of findFiles(folder, `${this.#prefix}*.state`)) {
-      const [kind = "", stem, sum = ""] = basename(path).slice(this.#prefix.length).split(".");
+      const [kind = "", stem, sum = "", chat = ""] = basename(path).slice(this.#prefix.length).split(".");
       try {
-        this.#states.push({ path, kind, stem: Number(stem), sum, tokens: readTokens(path) });
+        this.#states.push({ path, kind, chat, stem: Number(stem), sum, tokens: readTokens(path) });
       } catch {
         discard(path);
       }
@@ -53,11 +53,10 @@ export class StateStore {
     this.#trim();
   }
 
-  clear(): void {
-    this.#drop(() => true);
-  }
-
-  async save(sequence: LlamaContextSequence, stem: number, kind: StateKind): Promise<void> {
+  async save(
+    sequence: LlamaContextSequence,
+    { kind, chat, stem }: Pick<SavedState, "kind" | "chat" | "stem">,
+  ): Promise<void> {
     const tokens = Uint32Array.from(sequence.contextTokens);
     const expectedBytes = tokens.length * this.#bytesPerToken;
     if (expectedBytes >= this.#budget) return;
@@ -74,10 +73,10 @@ export class StateStore {
       if (fileSize > this.#budget) return;
       // With a checksum there is no need to sync, so a state that is soon replaced never reaches the disk.
       const sum = checksum(partial);
-      const path = join(this.#folder, `${this.#prefix}${kind}.${stem}.${sum}.${id}.state`);
+      const path = join(this.#folder, `${this.#prefix}${kind}.${stem}.${sum}.${chat}.${id}.state`);
       renameSync(partial, path);
-      if (kind !== "fork") this.#drop((old) => old.kind === kind && continues(tokens, old));
-      this.#states.push({ path, kind, stem, sum, tokens });
+      if (kind !== "fork") this.drop((old) => old.kind === kind && continues(tokens, old));
+      this.#states.push({ path, kind, chat, stem, sum, tokens });
       this.#trim();
     } catch (error) {
       console.error(`The prompt cache was not saved: ${error}`);
@@ -98,7 +97,7 @@ export class StateStore {
     } catch (error) {
       const damaged = existsSync(state.path);
       if (damaged) console.error(`A file of the prompt cache was dropped: ${error}`);
-      this.#drop((one) => one === state);
+      this.drop((one) => one === state);
       return damaged ? "damaged" : "evicted";
     }
   }
@@ -113,7 +112,7 @@ export class StateStore {
     this.#states = this.#states.filter(({ path }) => !gone.has(path));
   }
 
-  #drop(unwanted: (state: SavedState) => boolean): void {
+  drop(unwanted: (state: SavedState) => boolean): void {
     const dropped = new Set(this.#states.filter(unwanted));
     for (const { path } of dropped) discard(path);
     this.#states = this.#states.filter((state) => !dropped.has(state));

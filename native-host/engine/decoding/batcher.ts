@@ -1,6 +1,7 @@
 import type { LlamaContext, Token } from "node-llama-cpp";
-import type { Priority } from "../../../contracts/model-port.ts";
+import type { ModelRequest } from "../../../contracts/model-port.ts";
 import { chooseSlot } from "../cache/choose-slot.ts";
+import { chatTag } from "../cache/folder.ts";
 import { sharedLength, turnOpeningTokens } from "../cache/prefix.ts";
 import type { Found, PromptCache, Urgency } from "../cache/prompt-cache.ts";
 import type { Slot } from "../cache/slot.ts";
@@ -11,6 +12,8 @@ import type { Generation, Outcome } from "./generation.ts";
 import type { Job, Work } from "./job.ts";
 import { Preparation } from "./preparation.ts";
 import { type BatchSizes, shareBatch } from "./share-batch.ts";
+
+type Terms = Pick<ModelRequest, "priority" | "cache">;
 
 /** A client that answers at once has its next turn in by then, and does not wait behind a save. */
 const idleSaveMs = 400;
@@ -39,24 +42,26 @@ export class Batcher {
     this.#report = report;
   }
 
-  async run(generation: Generation, priority: Priority = "person"): Promise<Outcome> {
+  async run(generation: Generation, { priority = "person", cache }: Terms): Promise<Outcome> {
     const { length } = generation.prompt;
     const outcome = await this.#enqueue<Outcome>(generation, {
       rank: ranks[priority],
-      stem: Math.max(1, length - turnOpeningTokens),
       // Sampling needs one token computed afresh.
-      reusable: length - 1,
+      claim: { chat: chatTag(cache?.key), stem: Math.max(1, length - turnOpeningTokens), reusable: length - 1 },
       onBegun: (found: Found) => this.#report({ type: "begun", ...found }),
     });
     this.#report({ type: "answered", promptTokens: length, ...outcome });
     return outcome;
   }
 
-  async prepare(prompt: Token[], stem: number, signal: AbortSignal): Promise<void> {
+  async prepare(prompt: Token[], stem: number, { cache }: Terms, signal: AbortSignal): Promise<void> {
     if (this.#cache.slots.some(({ tokens }) => sharedLength(tokens, prompt) === prompt.length)) return;
     const work = new Preparation(prompt, signal);
     try {
-      await this.#enqueue(work, { rank: ranks.ahead, stem, reusable: prompt.length });
+      await this.#enqueue(work, {
+        rank: ranks.ahead,
+        claim: { chat: chatTag(cache?.key), stem, reusable: prompt.length },
+      });
     } finally {
       this.#report({ type: "prepared", tokens: work.computed });
     }
@@ -67,11 +72,12 @@ export class Batcher {
     return this.#exclusively(() => this.#save(this.#cache.slots, "any"));
   }
 
-  clearCache(): Promise<void> {
-    return this.#exclusively(() => this.#cache.clear((slot) => this.#running.has(slot)));
+  /** Forgets what was computed for one `cache.key`, or everything. */
+  clearCache(key?: string): Promise<void> {
+    return this.#exclusively(() => this.#cache.clear(key && chatTag(key), (slot) => this.#running.has(slot)));
   }
 
-  #enqueue<Result>(work: Work<Result>, terms: Pick<Job, "rank" | "stem" | "reusable" | "onBegun">): Promise<Result> {
+  #enqueue<Result>(work: Work<Result>, terms: Pick<Job, "rank" | "claim" | "onBegun">): Promise<Result> {
     return new Promise((resolve, reject) => {
       this.#waiting.add({ ...terms, work, lost: [], resolve: resolve as Job["resolve"], reject });
       if (!this.#looping) void this.#loop();
@@ -168,14 +174,14 @@ export class Batcher {
     this.#answered.delete(slot);
     try {
       if (suspended) {
-        await this.#cache.fill(slot, suspended.tokens, suspended.tokens.length, job.stem);
+        await this.#cache.fill(slot, suspended.tokens, { ...job.claim, reusable: suspended.tokens.length });
         job.lost = suspended.tokens.slice(slot.length);
         job.suspended = undefined;
         return;
       }
-      const found = await this.#cache.fill(slot, work.prompt, job.reusable, job.stem);
+      const found = await this.#cache.fill(slot, work.prompt, job.claim);
       job.onBegun?.(found);
-      await work.begin(slot.sequence);
+      work.begin(slot.sequence);
       if (work.tokensToCompute > 0) return;
       await this.#release(slot, job);
       job.resolve(undefined);
@@ -185,7 +191,7 @@ export class Batcher {
   }
 
   /** A free slot, or else that of the least urgent work, if this is more urgent. */
-  #slotFor({ work: { prompt }, rank, suspended }: Job): Slot | undefined {
+  #slotFor({ work: { prompt }, rank, claim, suspended }: Job): Slot | undefined {
     const running = [...this.#running];
     if (rank === ranks.ahead && running.length > 0) return undefined;
     const outranked = running.filter(([, other]) => other.rank > rank).sort(([, a], [, b]) => b.rank - a.rank);
@@ -195,7 +201,7 @@ export class Batcher {
     if (running.some(([slot, other]) => other.rank <= rank && this.#cache.awaits(prompt, slot, other.work.prompt))) {
       return undefined;
     }
-    return chooseSlot(free, prompt) ?? outranked[0]?.[0];
+    return chooseSlot(free, prompt, claim.chat) ?? outranked[0]?.[0];
   }
 
   async #suspend(slot: Slot): Promise<void> {

@@ -25,9 +25,6 @@ export type Outcome = {
   timings: { prefill_ms: number; decode_ms: number };
 };
 
-/** The end of a prompt opens the model's turn, and the next prompt may spell that part differently. */
-export const turnOpeningTokens = 8;
-
 /** One answer's progress through a sequence, a step at a time. */
 export class Generation {
   readonly prompt: Token[];
@@ -55,11 +52,8 @@ export class Generation {
     return this.#pending.length + this.#draft.length;
   }
 
-  /** Keeps what the sequence shares with the prompt, less one token, since sampling needs one computed afresh. */
-  async begin(sequence: LlamaContextSequence): Promise<void> {
+  begin(sequence: LlamaContextSequence): void {
     this.#startedAt = performance.now();
-    await sequence.adaptStateToTokens(this.prompt.slice(0, -1), false);
-    // A recurrent model can go back only to a checkpoint, so ask what was kept.
     this.#cached = sequence.nextTokenIndex;
     this.#pending = this.prompt.slice(this.#cached);
   }
@@ -68,13 +62,9 @@ export class Generation {
   async step(sequence: LlamaContextSequence, allowance: number): Promise<Outcome | undefined> {
     this.#task.speculator?.begin();
     expectTokens(sequence.context, sequence.nextTokenIndex + this.#pending.length);
-    const toCheckpoint = sequence.needsCheckpoints
-      ? this.prompt.length - turnOpeningTokens - sequence.nextTokenIndex
-      : 0;
-    const chunk = this.#pending.splice(0, toCheckpoint > 0 ? Math.min(allowance, toCheckpoint) : allowance);
+    const chunk = this.#pending.splice(0, allowance);
     if (this.#pending.length > 0) {
       await sequence.evaluateWithoutGeneratingNewTokens(chunk);
-      if (chunk.length === toCheckpoint) await sequence.takeCheckpoint();
       return undefined;
     }
     return this.#sample(sequence, chunk, this.#draft.slice(0, allowance - chunk.length));

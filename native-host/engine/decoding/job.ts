@@ -1,5 +1,5 @@
 import type { LlamaContextSequence, Token } from "node-llama-cpp";
-import type { Found } from "../cache/prompt-cache.ts";
+import type { Claim, Found } from "../cache/prompt-cache.ts";
 import type { Slot } from "../cache/slot.ts";
 
 /** What the batcher steps. It begins on a sequence that holds a start of its prompt, and stays with that sequence. */
@@ -7,7 +7,7 @@ export type Work<Result> = {
   readonly prompt: Token[];
   readonly signal: AbortSignal;
   readonly tokensToCompute: number;
-  begin(sequence: LlamaContextSequence): void | Promise<void>;
+  begin(sequence: LlamaContextSequence): void;
   /** Returns the result after its last step. */
   step(sequence: LlamaContextSequence, allowance: number): Promise<Result | undefined>;
   dispose(): void;
@@ -16,10 +16,7 @@ export type Work<Result> = {
 export type Job = {
   work: Work<unknown>;
   rank: number;
-  /** How much of the prompt its chat's next prompt is sure to repeat. */
-  stem: number;
-  /** The most of the prompt that the cache may give. */
-  reusable: number;
+  claim: Claim;
   onBegun?: (found: Found) => void;
   resolve: (result: unknown) => void;
   reject: (error: unknown) => void;

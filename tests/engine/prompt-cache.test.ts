@@ -1,0 +1,150 @@
+import { globSync, readFileSync, statSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import * as fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { temporaryFolder } from "../support/folders.ts";
+import { eventually } from "../support/roost.ts";
+import { assistant, startEngine, user } from "./engine-fixture.ts";
+import { fingerprint } from "./fingerprint.ts";
+import { filler, tinyModelFile } from "./tiny-model.ts";
+
+const tiny = tinyModelFile("llama");
+const states = ({ promptCache }) => globSync(join(promptCache, "*.state"));
+const computed = ({ usage }) => usage.input_tokens - usage.cached_tokens;
+const nextTurn = (first, { text }) => [user(first), assistant(text), user("And?")];
+
+/** Answers a long prompt, and is killed with no time to save. */
+async function answerAndDie(file: string, prompt: string, env = {}) {
+  const folder = temporaryFolder();
+  const { ask, pids, home } = startEngine({ tiny: file }, env, folder);
+  const answer = await ask(prompt);
+  process.kill(pids[0], "SIGKILL");
+  return { answer, home, restart: (other = file) => startEngine({ tiny: other }, env, folder) };
+}
+
+describe.each(["llama", "gemma2", "mamba"] as const)("on %s", (architecture) => {
+  const file = tinyModelFile(architecture, { [`${architecture}.context_length`]: 8192 });
+
+  test("after SIGKILL, a 4,000-token chat computes only its new turn, and answers as it would from nothing", async () => {
+    const opening = filler(4000);
+    const { answer, restart } = await answerAndDie(file, opening, { ROOST_CONTEXT_SIZE: "4608" });
+    const { engine, ask } = restart();
+    const chat = [user(opening), assistant("Another answer"), user("And?")];
+    const resumed = await ask(chat, fingerprint.request);
+    expect(resumed.usage.cached_tokens).toBeGreaterThanOrEqual(answer.usage.input_tokens - 8);
+    await engine.clearCache({});
+    const fresh = await ask(chat, fingerprint.request);
+    expect(fresh.usage.cached_tokens).toBe(0);
+    fingerprint.expectSame(resumed, fresh);
+  });
+
+  test("chats that share, fork, edit and overlap never see each other's state", async () => {
+    const piece = fc.constantFrom(...[40, 90, 150, 260].flatMap((length) => [filler(length), filler(length, 3)]));
+    const chat = fc.array(piece, { minLength: 1, maxLength: 4 }).map((pieces) => pieces.join(" "));
+    const waves = await fc.sample(fc.array(chat, { minLength: 1, maxLength: 6 }), { seed: 4, numRuns: 10 });
+    const cached = startEngine({ tiny: file });
+    const plain = startEngine({ tiny: file }, { ROOST_SPECULATION: "0" });
+    let reused = 0;
+    for (const [index, prompts] of waves.entries()) {
+      const answers = await Promise.all(prompts.map((prompt) => cached.ask(prompt, fingerprint.request)));
+      for (const [nth, prompt] of prompts.entries()) {
+        await plain.engine.clearCache({});
+        fingerprint.expectSame(answers[nth], await plain.ask(prompt, fingerprint.request));
+        reused += answers[nth].usage.cached_tokens;
+      }
+      if (index === 5) await cached.engine.unload({ model: "tiny" });
+    }
+    expect(reused).toBeGreaterThan(1000);
+  });
+
+  test("the comparison notices a prompt with another beginning", async () => {
+    const { ask } = startEngine({ tiny: file });
+    const answers = [0, 3].map((variant) => ask(`${filler(90, variant)} ${filler(20)}`, fingerprint.request));
+    const [one, other] = await Promise.all(answers);
+    expect(() => fingerprint.expectSame(one, other)).toThrow();
+  });
+
+  test("a start that concurrent requests share is computed once", async () => {
+    const { ask } = startEngine({ tiny: file });
+    const answers = await Promise.all([..."abcd"].map((letter) => ask(`${filler(1200)} ${letter.repeat(30)}`)));
+    expect(answers.map(computed).reduce((sum, tokens) => sum + tokens)).toBeLessThan(1200 + 4 * 70);
+  });
+});
+
+test.each([
+  ["cut in half", (path) => truncateSync(path, statSync(path).size >> 1)],
+  ["overwritten in the middle", (path) => writeFileSync(path, readFileSync(path).fill(255, 20_000, 30_000))],
+  ["emptied", (path) => truncateSync(path)],
+])("a file that was %s is a plain miss", async (_, damage) => {
+  const { answer, home, restart } = await answerAndDie(tiny, filler(1000));
+  expect(states(home)).toHaveLength(1);
+  states(home).forEach(damage);
+  expect(await restart().ask(filler(1000))).toMatchObject({ text: answer.text, usage: { cached_tokens: 0 } });
+});
+
+test("the files are the owner's alone, and are not used for a model file that has changed", async () => {
+  const file = tinyModelFile("llama");
+  const { home, restart } = await answerAndDie(file, filler(500));
+  expect([home.promptCache, ...states(home)].map((path) => statSync(path).mode & 0o777)).toEqual([0o700, 0o600]);
+  utimesSync(file, 1, 1);
+  expect((await restart().ask(filler(500))).usage.cached_tokens).toBe(0);
+});
+
+test("twelve chats taking turns each keep one file and compute only what is new, until the budget is cut", async () => {
+  const { engine, ask, home } = startEngine({ tiny });
+  const openings = Array.from({ length: 12 }, (_, nth) => `${nth} ${filler(600)}`);
+  const answers = [];
+  for (const opening of openings) answers.push(await ask(opening));
+  for (const [nth, opening] of openings.entries()) {
+    const { usage } = await ask(nextTurn(opening, answers[nth]));
+    expect(usage.cached_tokens).toBeGreaterThanOrEqual(answers[nth].usage.input_tokens);
+  }
+  await engine.unload({ model: "tiny" });
+  const { cache } = await engine.status({});
+  expect(cache.entries).toBe(12);
+
+  await engine.configure({ cache_bytes: cache.bytes >> 1 });
+  expect((await engine.status({})).cache.bytes).toBeLessThanOrEqual(cache.bytes >> 1);
+  expect((await ask(openings[11])).usage.cached_tokens).toBeGreaterThan(600);
+  expect((await ask(openings[0])).usage.cached_tokens).toBeLessThan(20);
+  await engine.configure({ cache_bytes: 0 });
+  await ask(filler(300));
+  expect(states(home)).toEqual([]);
+});
+
+test.each(["loaded", "unloaded"])("forgetting one chat, with its model %s, leaves the others", async (residency) => {
+  const { engine, ask, home } = startEngine({ tiny });
+  const say = (key) => ask(`${key} ${filler(400)}`, { cache: { key } });
+  for (const key of ["gone", "kept"]) await say(key);
+  if (residency === "unloaded") await engine.unload({ model: "tiny" });
+  await engine.clearCache({ key: "gone" });
+  expect(states(home)).toHaveLength(1);
+  expect((await say("gone")).usage.cached_tokens).toBeLessThan(20);
+  expect(computed(await say("kept"))).toBe(1);
+});
+
+test("a miss shows where the prompts first differ, and a next turn is no miss", async () => {
+  const { engine, ask } = startEngine({ tiny });
+  const dated = (day) => `${filler(100)} Today is ${day}. ${filler(300)}`;
+  await ask(nextTurn(dated("Monday"), await ask(dated("Monday"), { max_tokens: 1 })));
+  const { usage } = await ask(dated("Friday"));
+  expect((await engine.status({})).recent_misses).toMatchObject([
+    {
+      reason: "diverged",
+      differs_at: usage.cached_tokens,
+      before: expect.stringMatching(/Today is $/),
+      cached_text: expect.stringMatching(/^Monday/),
+      prompt_text: expect.stringMatching(/^Friday/),
+    },
+    { reason: "empty" },
+  ]);
+});
+
+test("an answer's own tokens reach the disk once the engine is idle", async () => {
+  const { ask, home } = startEngine({ tiny });
+  const first = await ask(filler(1500));
+  const [before] = states(home);
+  await ask(nextTurn(filler(1500), first), { max_tokens: 1 });
+  await eventually(async () => states(home).length === 1 && states(home)[0] !== before);
+  expect(states(home)).toHaveLength(1);
+});
