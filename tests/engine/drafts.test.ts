@@ -37,11 +37,12 @@ test("a copy with a small change takes few steps", async () => {
 test("drafts that are always wrong stop, and start again when they would be right", async () => {
   // Every token has been seen before, and is never followed by the same one twice.
   const misleading = [1, 3, 7, 9].flatMap((stride) => range(100).map((n) => ((n * stride) % 100) as Token));
-  const [prompt, answer] = [misleading.slice(0, 100), misleading.slice(100)];
+  // The answer opens like a copy, which invites the first drafts.
+  const [prompt, answer] = [misleading.slice(0, 100), [...range(3, 50), ...misleading.slice(100)]];
   const cheap = (drafted: number) => 20 + drafted;
   const wrong = await play(new Speculation(true), prompt, answer, cheap);
   expect(wrong.drafted).toBeGreaterThan(0);
-  expect(wrong.drafted).toBeLessThan(15);
+  expect(wrong.drafted).toBeLessThan(answer.length / 10);
   const mended = await play(new Speculation(true), prompt, [...answer, ...prompt], cheap);
   expect(mended.steps - wrong.steps).toBeLessThan(25);
 });
