@@ -47,3 +47,13 @@ test("an answer that reaches the end of the context is cut off there, and its pr
   expect((await ask(filler(200))).usage.cached_tokens).toBe(usage.input_tokens - 1);
   await expect(ask(filler(200 + usage.output_tokens))).rejects.toMatchObject({ details: { prompt_tokens: 256 } });
 });
+
+test.each([
+  ["llama", 200_000],
+  ["gemma2", 32_768],
+] as const)("a %s model trained on 200,000 tokens gets a context of %i", async (architecture, expected) => {
+  const tiny = tinyModelFile(architecture, { [`${architecture}.context_length`]: 200_000 });
+  const { engine, ask } = startEngine({ tiny }, { ROOST_CONTEXT_SIZE: "" });
+  await ask("a");
+  expect((await engine.status({})).models).toMatchObject([{ context_size: expected }]);
+});

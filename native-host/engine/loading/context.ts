@@ -18,6 +18,12 @@ const shapes: Shape[] = [
   { contextSize: 2048, sequences: 1 },
 ];
 
+/** A cache that grows costs nothing until it is used, so these come first for one. */
+const longShapes: Shape[] = [1_048_576, 524_288, 262_144, 131_072, 65_536].map((contextSize) => ({
+  contextSize,
+  sequences: 4,
+}));
+
 /** The best context that fits, or nothing if even the smallest does not. */
 export async function createContext(
   model: LlamaModel,
@@ -37,8 +43,11 @@ export async function createContext(
   const memory = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
   const sharesMemory = (await model.llama.getVramState()).unifiedSize > 0;
   const budget = Math.min(memory / 4, memory * 0.75 - (onGpu && !sharesMemory ? 0 : model.size));
+  // A sliding window's saved state leaves out its older tokens, so moving it to a larger cache would lose them.
+  const canGrow = !onGpu && !model.fileInsights.swaSize;
+  const longer = longShapes.filter(({ contextSize }) => canGrow && contextSize / 2 < model.trainContextSize);
 
-  for (const shape of shapes) {
+  for (const shape of [...longer, ...shapes]) {
     const contextSize = Math.min(wantedSize ?? shape.contextSize, model.trainContextSize);
     const options = { ...tuning, contextSize, sequences: Math.min(shape.sequences, mostSequences) };
     const need = await model.fileInsights.estimateContextResourceRequirementsV2({
@@ -48,8 +57,7 @@ export async function createContext(
     });
     if (need.cpuRam + (sharesMemory ? need.gpuVram : 0) > budget && shape !== shapes.at(-1)) continue;
     try {
-      // A sliding window's saved state leaves out its older tokens, so moving it to a larger cache would lose them.
-      const grows = !onGpu && !model.fileInsights.swaSize && contextSize > firstCapacity;
+      const grows = canGrow && contextSize > firstCapacity;
       const context = await model.createContext({
         ...options,
         experimentalKvCacheKeyType: kvCacheKeyType,
