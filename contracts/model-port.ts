@@ -99,6 +99,8 @@ export const modelRequest = z.object({
     .object({ key: z.string().optional(), long: z.boolean().optional() })
     .optional()
     .describe("The caller will send this prompt again. `long` asks a provider to keep it beyond a few minutes"),
+  caller: z.string().optional().describe("A local model shares cached prompts only within a caller. Absent is `owner`"),
+  began_at: z.iso.datetime().optional().describe("The time that a local model's template shows. Absent is now"),
   priority: priority.optional().describe("Its place in a local model's queue. Absent is `person`"),
   keep_alive_seconds: keepAlive,
 });

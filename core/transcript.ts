@@ -54,6 +54,7 @@ export function assemblePrompt(
     messages: [...opening, ...history.flatMap(toModelMessage)],
     tools: tools.length > 0 ? tools : undefined,
     cache: { key: chatId },
+    began_at: history[0]?.at,
     priority: priorityBySource[history.findLast((message) => message.role === "user")?.source ?? "ui"],
   };
 }

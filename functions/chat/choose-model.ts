@@ -1,5 +1,5 @@
 import { RoostError, toRoostError } from "../../contracts/errors.ts";
-import { type Call, mayUseProviders } from "../../platform/http/endpoint.ts";
+import { type Call, callerName, mayUseProviders } from "../../platform/http/endpoint.ts";
 import type { Platform } from "../../platform/index.ts";
 import type { Model } from "../../platform/models.ts";
 import { defaultModel } from "../settings/index.ts";
@@ -24,11 +24,15 @@ export async function chooseModel(
     warnings.add(`model: There is no ${name} here, so the default, ${fallback.id}, answered`);
     return fallback;
   });
-  if (model.open || mayUseProviders(caller)) return model;
+  if (model.open || mayUseProviders(caller)) return usedBy(callerName(caller), model);
   throw new RoostError(
     caller.kind === "guest" ? "unauthorized" : "forbidden",
     `${model.id} is a remote model, which may cost money. Use a key with the providers scope or Roost's token as the API key, or set "open" on its provider.`,
   );
+}
+
+export function usedBy(caller: string, model: Model): Model {
+  return { ...model, generate: (request, signal) => model.generate({ ...request, caller }, signal) };
 }
 
 const isMissing = (error: unknown): boolean => toRoostError(error).code === "model_not_found";

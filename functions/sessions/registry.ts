@@ -84,7 +84,10 @@ export async function listSessions(
 }
 
 export async function eraseSession(platform: Platform, id: string): Promise<void> {
-  await (await requireSession(platform, id)).erase();
-  await platform.host.engine.clearCache({ key: id });
+  const session = await requireSession(platform, id);
+  const [row] = await platform.database.select().from(sessionTable).where(eq(sessionTable.id, id));
+  await session.erase();
+  // The draft of a chat's first message is cached under its agent's name.
+  for (const key of row ? [id, row.agent_id] : [id]) await platform.host.engine.clearCache({ key });
   await platform.database.delete(sessionTable).where(eq(sessionTable.id, id));
 }

@@ -5,7 +5,7 @@ import type { EngineCapability } from "../../contracts/host/engine.ts";
 import type { LocalModel } from "../../contracts/local-models.ts";
 import type { ModelChunk, ModelRequest } from "../../contracts/model-port.ts";
 import type { ResidentModel } from "../../contracts/system.ts";
-import { emptyCache, measureCache, trimCache } from "./cache/folder.ts";
+import { emptyCache, measureCache, sweepScratch, trimCache } from "./cache/folder.ts";
 import { checkPreparation, checkRequest, refuse } from "./check-request.ts";
 import { changeConfiguration, readConfiguration } from "./configuration.ts";
 import { embedInSlices, takingTurns } from "./embedding/slices.ts";
@@ -44,7 +44,13 @@ export function createEngine({ findModel, home, env, log }: Dependencies): Engin
     severalModels: () => false,
     mostRequests: 64,
   };
-  const chat = new Residency({ ...policy, start: starting("chat"), severalModels: () => configuration.several_models });
+  sweepScratch(home.promptCache);
+  const startChat = (wanted: Wanted): EngineProcess => {
+    const engine = starting("chat")(wanted);
+    void engine.exited.then(() => sweepScratch(home.promptCache, wanted.model.id));
+    return engine;
+  };
+  const chat = new Residency({ ...policy, start: startChat, severalModels: () => configuration.several_models });
   const embedding = new Residency({ ...policy, start: starting("embedding") });
   const counting = new Residency({ ...policy, start: starting("counting"), idleSeconds: () => 60, mostRequests: 1024 });
   const residencies = [chat, embedding, counting];
@@ -115,9 +121,9 @@ export function createEngine({ findModel, home, env, log }: Dependencies): Engin
     },
     async load({ model: id, keep_alive_seconds: keepAliveSeconds }, signal) {
       const wanted = await find(id);
-      return residencyOf(wanted.model).use({ ...wanted, keepAliveSeconds, signal }, (engine) =>
-        engine.call("ready", null, signal),
-      );
+      const residency = residencyOf(wanted.model);
+      if (residency === chat && chat.processes(wanted.model.id).length === 0) ahead.giveWay();
+      return residency.use({ ...wanted, keepAliveSeconds, signal }, (engine) => engine.call("ready", null, signal));
     },
     prepare: (request, signal) =>
       ahead.run(request.cache?.key ?? "", signal, async (stop) => {

@@ -2,6 +2,7 @@
 import { InsufficientMemoryError, type LlamaModel } from "node-llama-cpp";
 import type { ModelChunk } from "../../contracts/model-port.ts";
 import { compatibilityOf } from "./cache/compatibility.ts";
+import { scratchFile } from "./cache/folder.ts";
 import { PromptCache } from "./cache/prompt-cache.ts";
 import { StateStore } from "./cache/state-store.ts";
 import { Batcher } from "./decoding/batcher.ts";
@@ -36,14 +37,15 @@ type Start = (model: LlamaModel, order: Load, report: (report: Report) => void) 
 
 export const services: Record<Role, Start> = {
   async chat(model, { model: file, settings, cache }, report) {
-    const context = await createContext(model, settings.contextSize);
+    const options = { ...settings, scratchFile: () => scratchFile(cache.folder, file.id) };
+    const context = await createContext(model, options);
     if (!context) throw new InsufficientMemoryError();
     // The library rounds a size up.
     const window = Math.min(context.contextSize, settings.contextSize ?? model.trainContextSize);
     const gate = new Gate();
     const language = languageOf(model);
     const constraints = new Constraints(model.llama, language.template);
-    const speculation = await loadSpeculation(context, settings);
+    const speculation = await loadSpeculation(context, options);
     const store = new StateStore(cache, file.id, compatibilityOf(context, file.path));
     const batcher = new Batcher(context, new PromptCache(context, store), gate, report);
     const loaded = { ...language, constraints, speculation, batcher, window };

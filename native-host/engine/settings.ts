@@ -1,11 +1,18 @@
 import { RoostError } from "../../contracts/errors.ts";
 
-export type EngineSettings = { threads?: number; contextSize?: number; draftModelPath?: string; speculates?: boolean };
+export type EngineSettings = {
+  threads?: number;
+  contextSize?: number;
+  keyBits?: number;
+  draftModelPath?: string;
+  speculates?: boolean;
+};
 
 export function readSettings(env: NodeJS.ProcessEnv): EngineSettings {
   return {
     threads: readCount(env, "ROOST_THREADS"),
     contextSize: readCount(env, "ROOST_CONTEXT_SIZE"),
+    keyBits: readCount(env, "ROOST_KEY_BITS"),
     speculates: env.ROOST_SPECULATION?.trim() !== "0",
   };
 }

@@ -8,6 +8,11 @@ import type { Platform } from "../index.ts";
 export type Caller =
   { kind: "owner"; through: "token" | "cookie" } | { kind: "key"; id: string; scopes: Scope[] } | { kind: "guest" };
 
+/** Tells callers apart in what is stored for them. */
+export function callerName(caller: Caller): string {
+  return caller.kind === "key" ? caller.id : caller.kind;
+}
+
 export function holdsScope(caller: Caller, scope: Scope): boolean {
   return caller.kind === "owner" || (caller.kind === "key" && caller.scopes.includes(scope));
 }

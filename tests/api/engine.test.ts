@@ -29,12 +29,13 @@ test("a draft is computed before it is sent, in a new chat and in a later turn",
   expect(uncached(await whenIdle(roost, id))).toBeLessThan(16);
 });
 
-test("a deleted chat leaves nothing in the cache", async () => {
+test("a deleted chat leaves nothing in the cache, not even its first draft", async () => {
   const entries = async () => (await roost.api("GET", "/engine")).cache.entries;
   await roost.api("DELETE", "/engine/cache");
+  await roost.api("POST", "/sessions/prepare", { draft: `${question("Chile").repeat(2)} Or was it some other place?` });
   const id = await startChat(roost, {}, question("Chile").repeat(2));
   await whenIdle(roost, id);
-  expect(await entries()).toBe(1);
+  expect(await entries()).toBeGreaterThan(0);
   await roost.api("DELETE", `/sessions/${id}`);
   await eventually(async () => (await entries()) === 0);
 });
@@ -58,6 +59,18 @@ test("a Messages request is cached though its billing header changes and its cac
   const whole = first.computed + first.cached;
   expect(await send(22222, question("Cuba"))).toEqual({ computed: 1, cached: whole - 1 });
   expect((await send(33333, question("Cuba"), "Havana", "And of Togo?")).cached).toBeGreaterThanOrEqual(whole);
+});
+
+test("a key and a keyless program cannot tell from the cache what the owner has asked", async () => {
+  const { key } = await roost.api("POST", "/keys", { name: "app" });
+  const cached = async (token) => {
+    const body = { model, messages: [{ role: "user", content: question("Peru") }], max_tokens: 1 };
+    const response = await roost.request("POST", "/v1/chat/completions", body, { authorization: `Bearer ${token}` });
+    return (await response.json()).usage.prompt_tokens_details.cached_tokens;
+  };
+  await complete();
+  expect([await cached(key), await cached("placeholder")]).toEqual([0, 0]);
+  expect(await cached(key)).toBeGreaterThan(50);
 });
 
 test("a draft never goes to a provider", async () => {

@@ -10,12 +10,12 @@ export const fingerprint = {
   /** A tiny model's bytes and control tokens are no text, and only text has log probabilities. */
   request: { logprobs: 2, logit_bias: Object.fromEntries([...Array(265).keys()].map((token) => [token, -100])) },
 
-  expectSame(answer, reference) {
+  expectSame(answer, reference, tolerance = rounding) {
     const [actual, expected] = [tokensOf(answer), tokensOf(reference)];
     expect(expected.length).toBeGreaterThan(0);
     expect(actual).toHaveLength(expected.length);
     for (const [index, { token, logprob }] of expected.entries()) {
-      expect(Math.abs(actual[index].logprob - logprob)).toBeLessThan(rounding);
+      expect(Math.abs(actual[index].logprob - logprob)).toBeLessThan(tolerance);
       // Another token that is as likely is a near-tie, after which the answers have nothing in common.
       if (actual[index].token !== token) return;
     }

@@ -1,9 +1,11 @@
-import { globSync, readFileSync, statSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, globSync, readFileSync, statSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { scratchFile } from "../../native-host/engine/cache/folder.ts";
 import { temporaryFolder } from "../support/folders.ts";
 import { eventually } from "../support/roost.ts";
+import { testModelFile } from "../support/test-model.ts";
 import { assistant, startEngine, user } from "./engine-fixture.ts";
 import { fingerprint } from "./fingerprint.ts";
 import { filler, tinyModelFile } from "./tiny-model.ts";
@@ -121,6 +123,55 @@ test.each(["loaded", "unloaded"])("forgetting one chat, with its model %s, leave
   expect(states(home)).toHaveLength(1);
   expect((await say("gone")).usage.cached_tokens).toBeLessThan(20);
   expect(computed(await say("kept"))).toBe(1);
+});
+
+test("one caller gets nothing of another's prompt: from memory, while it is computed or from disk", async () => {
+  const { engine, ask } = startEngine({ tiny });
+  const cached = async (caller) => (await ask(filler(600), { caller })).usage.cached_tokens;
+  expect(await Promise.all(["owner", "guest"].map(cached))).toEqual([0, 0]);
+  for (const caller of ["key_1", "key_2", "key_3"]) expect(await cached(caller)).toBe(0);
+  await engine.unload({ model: "tiny" });
+  expect(await cached("key_4")).toBe(0);
+  for (const caller of [undefined, "guest", "key_1"]) expect(await cached(caller)).toBeGreaterThan(600);
+});
+
+test("a chat's prompt holds though the date moves and its tools come in another order", async () => {
+  const template = "Today is {{ strftime_now('%d %b %Y') }}.{% for m in messages %}{{ m.content }}{% endfor %}";
+  const { engine, ask } = startEngine({ tiny: tinyModelFile("llama", { "tokenizer.chat_template": template }) });
+  const tools = ["read", "write", "list"].map((name) => ({ name, parameters: { type: "object" } }));
+  await ask("Hi", { tools, began_at: "2020-03-14T12:00:00Z" });
+  expect(computed(await ask("Hi", { tools: tools.toReversed(), began_at: "2020-03-14T12:00:00Z" }))).toBe(1);
+  await ask("Hi", { tools });
+  const [miss] = (await engine.status({})).recent_misses;
+  expect(miss.before + miss.cached_text).toMatch(/1[45] Mar 2020/);
+});
+
+test("a file that was being written when its process died is swept away", async () => {
+  const folder = temporaryFolder();
+  const unfinished = () => scratchFile(join(folder, "prompt-cache"), "tiny");
+  const fromLastRun = unfinished();
+  const { ask, pids } = startEngine({ tiny }, {}, folder);
+  expect(existsSync(fromLastRun)).toBe(false);
+  await ask("Hi");
+  const fromThisRun = unfinished();
+  process.kill(pids[0], "SIGKILL");
+  await eventually(async () => !existsSync(fromThisRun));
+});
+
+test("a real model's 8-bit keys, restored after SIGKILL, give the probabilities of 16-bit keys computed afresh", async () => {
+  const file = await testModelFile();
+  const facts = ["Anna", "Boris", "Chen", "Dara", "Emil", "Farah"].map(
+    (name, nth) => `${name} keeps the key to room ${17 * nth + 23}, and hangs it by the door each night.`,
+  );
+  const { restart } = await answerAndDie(file, facts.join(" "));
+  const chat = [user(facts.join(" ")), assistant("Noted."), user("Which room's key does Chen keep?")];
+  const resumed = await restart().ask(chat, { logprobs: 1 });
+  const fresh = await startEngine({ tiny: file }, { ROOST_KEY_BITS: "16", ROOST_SPECULATION: "0" }).ask(chat, {
+    logprobs: 1,
+  });
+  expect(resumed.usage.cached_tokens).toBeGreaterThan(100);
+  // Quantized weights round activations too, so the size of a batch alone moves a figure by a tenth.
+  fingerprint.expectSame(resumed, fresh, 0.25);
 });
 
 test("a miss shows where the prompts first differ, and a next turn is no miss", async () => {

@@ -99,6 +99,29 @@ describe("residency", () => {
     expect(await loaded(engine)).toEqual(idle_minutes ? [] : ["tiny"]);
   });
 
+  test("work ahead takes the place of a model that was only opened, and not of one that has just answered", async () => {
+    const { engine, ask } = startEngine({ tiny, other: tinyModelFile("gemma2") });
+    for (const model of ["other", "tiny"]) await engine.prepare({ model, messages: [user("Hi")] });
+    expect(await loaded(engine)).toEqual(["tiny"]);
+    await ask("Hi");
+    await engine.prepare({ model: "other", messages: [user("Hi")] });
+    expect(await loaded(engine)).toEqual(["tiny"]);
+  });
+
+  test("a person's model stays loaded between turns while a task runs on another", async () => {
+    const { ask, readUntil, pids } = startEngine({ small, tiny });
+    const stop = new AbortController();
+    await readUntil(
+      "text",
+      "Count to 1,000.",
+      { priority: "task", max_tokens: 1500, logit_bias: { 2: -100 } },
+      stop.signal,
+    );
+    for (const turn of ["Hi", "And?"]) await ask(turn, { model: "tiny" });
+    stop.abort();
+    expect(pids).toHaveLength(2);
+  });
+
   test("a model larger than memory is refused with both sizes before it is read", async () => {
     const huge = tinyModelFile("llama");
     truncateSync(huge, totalmem() + 200e9);

@@ -1,6 +1,7 @@
 import { type LlamaContextSequence, LlamaGrammar, type Token } from "node-llama-cpp";
 import { describe, expect, test } from "vitest";
 import type { ModelRequest } from "../../contracts/model-port.ts";
+import { scratchFile } from "../../native-host/engine/cache/folder.ts";
 import { Generation } from "../../native-host/engine/decoding/generation.ts";
 import { internalsOf } from "../../native-host/engine/decoding/library-internals.ts";
 import { type Sampled, Sampler } from "../../native-host/engine/decoding/sampler.ts";
@@ -23,7 +24,10 @@ import { tinyModelFile } from "./tiny-model.ts";
 const llama = await openDevice(1, console.error);
 
 async function open(modelPath: string) {
-  const context = await createContext(await llama.loadModel({ modelPath }), 2048);
+  const context = await createContext(await llama.loadModel({ modelPath }), {
+    contextSize: 2048,
+    scratchFile: () => scratchFile(temporaryFolder(), "model"),
+  });
   if (!context) throw new Error("no context");
   return context;
 }

@@ -5,6 +5,7 @@ import { invalidField, RoostError, toRoostError } from "../../../contracts/error
 import type { JobRun } from "../../../platform/feature.ts";
 import { within } from "../../../platform/http/streams.ts";
 import type { Platform } from "../../../platform/index.ts";
+import { usedBy } from "../choose-model.ts";
 import { type Prompt, startGeneration } from "../generation.ts";
 import { Warnings } from "../warnings.ts";
 import { type Change, type OutputOptions, stateChange, writeOutput } from "./output.ts";
@@ -20,6 +21,7 @@ import {
 } from "./store.ts";
 
 interface Work {
+  caller: string;
   resource: ResponseResource;
   prompt: Prompt;
   options: OutputOptions;
@@ -49,7 +51,7 @@ export async function queueResponse(call: Asker, work: Work, input: InputItem[],
 
 export async function respond(
   platform: Platform,
-  { prompt, options, ...work }: Work,
+  { caller, prompt, options, ...work }: Work,
   { signal, attempt }: JobRun,
 ): Promise<void> {
   let resource: ResponseResource = { ...work.resource, status: "in_progress" };
@@ -71,7 +73,8 @@ export async function respond(
       throw new RoostError("internal", `It was interrupted ${mostAttempts} times. Send it again.`);
     const warnings = new Warnings();
     warnings.add(...(resource.warnings ?? []));
-    const { chunks } = await startGeneration(await platform.models.find(resource.model), prompt, { signal, warnings });
+    const model = usedBy(caller, await platform.models.find(resource.model));
+    const { chunks } = await startGeneration(model, prompt, { signal, warnings });
     const output = writeOutput({ ...resource, warnings: warnings.list() }, chunks, options);
     for (let awaited = output.next(); ; ) {
       const next = await (batch.length > 0 ? within(batchMs, awaited) : awaited);

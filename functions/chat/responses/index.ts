@@ -4,6 +4,7 @@ import {
   responseRoutes as routes,
 } from "../../../contracts/chat/responses.ts";
 import { invalidField } from "../../../contracts/errors.ts";
+import { callerName } from "../../../platform/http/endpoint.ts";
 import { eventStream, namedEvents, type ServerEvent } from "../../../platform/http/streams.ts";
 import { chooseModel } from "../choose-model.ts";
 import { dialectHandler } from "../dialect.ts";
@@ -48,7 +49,8 @@ export const responseEndpoints = [
     if (body.background) {
       checkTools(prompt);
       const resource = newResource(body, model.id, warnings.list());
-      await queueResponse(call, { resource, prompt, options }, input, body.stream ?? false);
+      const work = { caller: callerName(call.caller), resource, prompt, options };
+      await queueResponse(call, work, input, body.stream ?? false);
       return body.stream ? stream(storedEvents(call.platform, resource.id, -1, call.signal)) : resource;
     }
     const { chunks } = await startGeneration(model, prompt, call);

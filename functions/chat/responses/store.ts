@@ -2,7 +2,7 @@ import { and, asc, eq, gt, inArray, lte, max, type SQL, sql } from "drizzle-orm"
 import type { InputItem } from "../../../contracts/chat/response-items.ts";
 import type { ResponseEvent, ResponseResource } from "../../../contracts/chat/responses.ts";
 import { RoostError } from "../../../contracts/errors.ts";
-import type { Call, Caller } from "../../../platform/http/endpoint.ts";
+import { type Call, type Caller, callerName } from "../../../platform/http/endpoint.ts";
 import type { Platform } from "../../../platform/index.ts";
 import { responseEventTable as events, responseTable as responses } from "../tables.ts";
 
@@ -12,14 +12,13 @@ export type Asker = Pick<Call, "platform" | "caller">;
 const keptDays = 30;
 const expiry = (): number => Date.now() + keptDays * 86_400_000;
 
-const nameOf = (caller: Caller): string => (caller.kind === "key" ? caller.id : caller.kind);
 const hasEnded = ({ status }: ResponseResource): boolean => status !== "queued" && status !== "in_progress";
 
 /** The owner sees every response, and anyone else their own. */
 function visibleTo(caller: Caller): SQL | undefined {
   return and(
     gt(responses.expires_at, Date.now()),
-    caller.kind === "owner" ? undefined : eq(responses.caller, nameOf(caller)),
+    caller.kind === "owner" ? undefined : eq(responses.caller, callerName(caller)),
   );
 }
 
@@ -42,7 +41,7 @@ export async function saveResponse(
 ): Promise<void> {
   const { id, previous_response_id: previous_id } = resource;
   const expired = lte(responses.expires_at, Date.now());
-  const row = { id, caller: nameOf(caller), previous_id, input, resource, ended: hasEnded(resource), streamed };
+  const row = { id, caller: callerName(caller), previous_id, input, resource, ended: hasEnded(resource), streamed };
   await database.batch([
     database.insert(responses).values({ ...row, expires_at: expiry() }),
     // Renewing rewrites a whole row, so it is done at most once a day.

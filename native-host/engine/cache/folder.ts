@@ -1,6 +1,6 @@
 /** The cache's folder, as the host and every engine process see it. The files are the only index they share. */
-import { createHash } from "node:crypto";
-import { globSync, rmSync, statSync } from "node:fs";
+import { createHash, randomUUID } from "node:crypto";
+import { globSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 export type CacheSettings = { folder: string; bytes: number };
@@ -15,6 +15,8 @@ export const modelPrefix = (id: string): string => `${digest(id)}.`;
 
 /** Stands in a file's name for a request's `cache.key`. */
 export const chatTag = (key = ""): string => digest(`chat ${key}`);
+
+export const callerTag = (caller = "owner"): string => digest(`caller ${caller}`);
 
 export function findFiles(folder: string, pattern: string): string[] {
   return globSync(pattern, { cwd: folder }).map((name) => join(folder, name));
@@ -46,7 +48,28 @@ export function trimCache({ folder, bytes }: CacheSettings): string[] {
   return surplus.map(({ path }) => path);
 }
 
+/** A file that is still being written, or is needed only for a moment. */
+export function scratchFile(folder: string, model: string): string {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const path = join(folder, `${modelPrefix(model)}${randomUUID()}.partial`);
+  writeFileSync(path, "", { mode: 0o600 });
+  return path;
+}
+
+/** Deletes what a process that has ended left behind: one model's, or every model's. */
+export function sweepScratch(folder: string, model?: string): void {
+  for (const path of findFiles(folder, `${model ? modelPrefix(model) : ""}*.partial`)) discard(path);
+}
+
 export function emptyCache(folder: string, { model, key }: { model?: string; key?: string }): void {
-  const pattern = `${model ? modelPrefix(model) : ""}*${key ? `.${chatTag(key)}.*` : ""}`;
+  const pattern = `${model ? modelPrefix(model) : ""}*${key ? `.${chatTag(key)}.*` : ""}.state`;
   for (const path of findFiles(folder, pattern)) rmSync(path, { force: true });
+}
+
+export function discard(path: string): void {
+  try {
+    rmSync(path, { force: true });
+  } catch (error) {
+    console.error(`A file of the prompt cache was not deleted: ${error}`);
+  }
 }

@@ -6,11 +6,15 @@ export const turnOpeningTokens = 8;
 /** What a sequence or a file holds. */
 export type Held = {
   tokens: Tokens;
-  /** Whom it was computed for. Any prompt may use it, and deleting that chat deletes it. */
+  /** Only this caller's prompts may use it, since a hit tells what was asked before. */
+  caller: string;
+  /** Deleting this chat deletes it. */
   chat: string;
   /** A prompt that shares this many tokens continues the same chat, and has no more use for the rest. */
   stem: number;
 };
+
+export type Tags = Pick<Held, "caller" | "chat">;
 
 export function sharedLength(a: Tokens, b: Tokens): number {
   const most = Math.min(a.length, b.length);

@@ -1,11 +1,10 @@
 import type { LlamaContext, LlamaModel, Token } from "node-llama-cpp";
 import { diagnose, findNearest, type Miss } from "./diagnose.ts";
-import { type Held, sharedLength } from "./prefix.ts";
+import { type Held, sharedLength, type Tags } from "./prefix.ts";
 import { Slot } from "./slot.ts";
 import type { StateKind, StateStore } from "./state-store.ts";
 
-export type Claim = {
-  chat: Held["chat"];
+export type Claim = Tags & {
   /** How much of the prompt its chat's next prompt is sure to repeat. */
   stem: number;
   /** The most of the prompt that the cache may give. */
@@ -44,11 +43,14 @@ export class PromptCache {
   }
 
   /** Leaves in the slot the longest start of `prompt` that can be had. */
-  async fill(slot: Slot, prompt: Token[], { chat, stem, reusable }: Claim): Promise<Found> {
+  async fill(slot: Slot, prompt: Token[], claim: Claim): Promise<Found> {
+    const { caller, chat, stem, reusable } = claim;
     const wanted = prompt.slice(0, reusable);
-    const nearest = findNearest([...this.slots, ...this.#store.states], prompt);
-    if (!slot.isContinuedBy(prompt, chat)) await this.save(slot, "worthwhile");
-    await slot.rewind(wanted);
+    const nearest = findNearest(of(caller, [...this.slots, ...this.#store.states]), prompt);
+    const losesTokens = slot.offers(prompt, caller) < slot.length;
+    if (losesTokens && !slot.isContinuedBy(prompt, claim)) await this.save(slot, "worthwhile");
+    await slot.rewind(slot.caller === caller ? wanted : []);
+    slot.caller = caller;
     await this.#publish(wanted, slot);
     const { loaded, damaged } = await this.#fetch(wanted, slot);
 
@@ -66,7 +68,8 @@ export class PromptCache {
   }
 
   /** Whether a prompt should wait for `leader`, which is about to compute a start that they share. */
-  awaits(prompt: Token[], leader: Slot, leaderPrompt: Token[]): boolean {
+  awaits(prompt: Token[], { caller }: Tags, leader: Slot, leaderPrompt: Token[]): boolean {
+    if (caller !== leader.caller) return false;
     const shared = Math.min(sharedLength(prompt, leaderPrompt), prompt.length - 1);
     if (!this.#store.enabled || shared < leastTokens || leader.length >= shared) return false;
     this.#mark(leader, shared, "fork");
@@ -82,14 +85,14 @@ export class PromptCache {
   }
 
   async save(slot: Slot, urgency: Urgency, kind: StateKind = "latest"): Promise<void> {
-    const { tokens, length } = slot;
+    const { tokens, length, caller, chat } = slot;
     if (slot.forgotten || length < leastTokens || !this.#store.enabled) return;
     this.#store.refresh();
     // A chat's latest state may be of no use to its next prompt, so it does not stand in for a landmark.
-    const saved = this.#store.states.filter((state) => kind === "latest" || state.kind !== "latest");
+    const saved = of(caller, this.#store.states).filter((state) => kind === "latest" || state.kind !== "latest");
     const unsaved = length - (this.#best(saved, tokens)?.reach ?? 0);
     if (unsaved > length * newShare[urgency]) {
-      await this.#store.save(slot.sequence, { kind, chat: slot.chat, stem: Math.min(slot.stem, length) });
+      await this.#store.save(slot.sequence, { kind, caller, chat, stem: Math.min(slot.stem, length) });
     }
   }
 
@@ -110,15 +113,15 @@ export class PromptCache {
 
   /** A state goes from one sequence to another by way of a file: llama.cpp's own copy takes the unused cells too. */
   async #publish(wanted: Token[], target: Slot): Promise<void> {
-    const atHand = Math.max(target.length, this.#best(this.#store.states, wanted)?.reach ?? 0);
-    const other = this.#best(this.slots, wanted);
+    const atHand = Math.max(target.length, this.#best(of(target.caller, this.#store.states), wanted)?.reach ?? 0);
+    const other = this.#best(of(target.caller, this.slots), wanted);
     if (other && isGain(other.reach - atHand, other.held)) await this.save(other.held, "any");
   }
 
   async #fetch(wanted: Token[], slot: Slot): Promise<{ loaded: boolean; damaged: boolean }> {
     let damaged = false;
     for (;;) {
-      const best = this.#best(this.#store.states, wanted);
+      const best = this.#best(of(slot.caller, this.#store.states), wanted);
       if (!best || !isGain(best.reach - slot.length, best.held)) return { loaded: false, damaged };
       const outcome = await this.#store.load(best.held, slot.sequence);
       damaged ||= outcome === "damaged";
@@ -149,6 +152,10 @@ export class PromptCache {
     const needed = Number.isFinite(this.#longestCuttable) && at > slot.length;
     if (needed && slot.landmarks.get(at) !== "fork") slot.landmarks.set(at, kind);
   }
+}
+
+function of<One extends Held>(caller: string, all: readonly One[]): One[] {
+  return all.filter((held) => held.caller === caller);
 }
 
 function isGain(tokens: number, source: Held): boolean {

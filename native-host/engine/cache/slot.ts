@@ -1,5 +1,5 @@
 import type { LlamaContextSequence, Token } from "node-llama-cpp";
-import { continues, type Held } from "./prefix.ts";
+import { continues, type Held, sharedLength, type Tags } from "./prefix.ts";
 import type { StateKind } from "./state-store.ts";
 
 /** A sequence of the context, which is the cache's memory. */
@@ -7,6 +7,7 @@ export class Slot implements Held {
   readonly sequence: LlamaContextSequence;
   /** Lengths at which the prompt's computing stops, for the state there to be kept. */
   readonly landmarks = new Map<number, StateKind>();
+  caller = "";
   chat = "";
   stem = 0;
   lastUsed = 0;
@@ -30,8 +31,13 @@ export class Slot implements Held {
   }
 
   /** A new chat's draft has only the agent's prompt for a stem, and every chat of that agent begins so. */
-  isContinuedBy(prompt: number[], chat: string): boolean {
-    return chat === this.chat && continues(prompt, this);
+  isContinuedBy(prompt: number[], { caller, chat }: Tags): boolean {
+    return caller === this.caller && chat === this.chat && continues(prompt, this);
+  }
+
+  /** How much of a caller's prompt is here for that caller to use. */
+  offers(prompt: number[], caller: string): number {
+    return caller === this.caller ? sharedLength(this.tokens, prompt) : 0;
   }
 
   /** Keeps as much of the start of `wanted` as the model can go on from, and nothing else. */

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, renameSync, rmSync, statfsSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, renameSync, statfsSync, utimesSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { LlamaContextSequence } from "node-llama-cpp";
-import { type CacheSettings, digest, findFiles, modelPrefix, trimCache } from "./folder.ts";
+import { type CacheSettings, digest, discard, findFiles, modelPrefix, scratchFile, trimCache } from "./folder.ts";
 import { continues, type Held } from "./prefix.ts";
 import { checksum, readTokens } from "./state-file.ts";
 
@@ -19,6 +19,7 @@ const spareDiskBytes = 512e6;
 /** One model's states on disk. Any failure here costs a miss and nothing more. */
 export class StateStore {
   readonly #folder: string;
+  readonly #model: string;
   readonly #prefix: string;
   #budget: number;
   #states: SavedState[] = [];
@@ -27,13 +28,13 @@ export class StateStore {
   /** `compatibility` names all that must be the same for a state to be loaded. */
   constructor({ folder, bytes }: CacheSettings, model: string, compatibility: unknown) {
     this.#folder = folder;
+    this.#model = model;
     this.#budget = bytes;
     this.#prefix = `${modelPrefix(model)}${digest(JSON.stringify(compatibility))}.`;
-    for (const path of findFiles(folder, `${modelPrefix(model)}*.partial`)) discard(path);
     for (const path of findFiles(folder, `${this.#prefix}*.state`)) {
-      const [kind = "", stem, sum = "", chat = ""] = basename(path).slice(this.#prefix.length).split(".");
+      const [kind = "", stem, sum = "", chat = "", caller = ""] = basename(path).slice(this.#prefix.length).split(".");
       try {
-        this.#states.push({ path, kind, chat, stem: Number(stem), sum, tokens: readTokens(path) });
+        this.#states.push({ path, kind, chat, caller, stem: Number(stem), sum, tokens: readTokens(path) });
       } catch {
         discard(path);
       }
@@ -55,33 +56,32 @@ export class StateStore {
 
   async save(
     sequence: LlamaContextSequence,
-    { kind, chat, stem }: Pick<SavedState, "kind" | "chat" | "stem">,
+    { kind, chat, caller, stem }: Pick<SavedState, "kind" | "chat" | "caller" | "stem">,
   ): Promise<void> {
     const tokens = Uint32Array.from(sequence.contextTokens);
     const expectedBytes = tokens.length * this.#bytesPerToken;
     if (expectedBytes >= this.#budget) return;
-    const id = randomUUID();
-    const partial = join(this.#folder, `${this.#prefix}${id}.partial`);
+    let partial: string | undefined;
     try {
-      mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+      partial = scratchFile(this.#folder, this.#model);
       const { bavail, bsize } = statfsSync(this.#folder);
-      if (bavail * bsize < expectedBytes + spareDiskBytes) return;
-      writeFileSync(partial, "", { mode: 0o600 });
+      // Until one state has been measured, all the sequences' together are its bound.
+      if (bavail * bsize < (expectedBytes || sequence.context.stateSize) + spareDiskBytes) return;
       const { fileSize } = await sequence.saveStateToFile(partial);
       // A recurrent state has one size at any length, so only the lowest rate is never too high.
       this.#bytesPerToken = Math.min(this.#bytesPerToken || fileSize, fileSize / tokens.length);
       if (fileSize > this.#budget) return;
       // With a checksum there is no need to sync, so a state that is soon replaced never reaches the disk.
       const sum = checksum(partial);
-      const path = join(this.#folder, `${this.#prefix}${kind}.${stem}.${sum}.${chat}.${id}.state`);
+      const path = join(this.#folder, `${this.#prefix}${kind}.${stem}.${sum}.${chat}.${caller}.${randomUUID()}.state`);
       renameSync(partial, path);
-      if (kind !== "fork") this.drop((old) => old.kind === kind && continues(tokens, old));
-      this.#states.push({ path, kind, chat, stem, sum, tokens });
+      if (kind !== "fork") this.drop((old) => old.kind === kind && old.caller === caller && continues(tokens, old));
+      this.#states.push({ path, kind, chat, caller, stem, sum, tokens });
       this.#trim();
     } catch (error) {
       console.error(`The prompt cache was not saved: ${error}`);
     } finally {
-      discard(partial);
+      if (partial) discard(partial);
     }
   }
 
@@ -116,13 +116,5 @@ export class StateStore {
     const dropped = new Set(this.#states.filter(unwanted));
     for (const { path } of dropped) discard(path);
     this.#states = this.#states.filter((state) => !dropped.has(state));
-  }
-}
-
-function discard(path: string): void {
-  try {
-    rmSync(path, { force: true });
-  } catch (error) {
-    console.error(`A file of the prompt cache was not deleted: ${error}`);
   }
 }

@@ -1,10 +1,11 @@
 import type { LlamaContext, Token } from "node-llama-cpp";
 import type { ModelRequest } from "../../../contracts/model-port.ts";
 import { chooseSlot } from "../cache/choose-slot.ts";
-import { chatTag } from "../cache/folder.ts";
-import { sharedLength, turnOpeningTokens } from "../cache/prefix.ts";
+import { callerTag, chatTag } from "../cache/folder.ts";
+import { type Tags, turnOpeningTokens } from "../cache/prefix.ts";
 import type { Found, PromptCache, Urgency } from "../cache/prompt-cache.ts";
 import type { Slot } from "../cache/slot.ts";
+import { expectTokens } from "../loading/growing-cache.ts";
 import { ranks } from "../priority.ts";
 import type { Report } from "../protocol.ts";
 import type { Gate } from "./gate.ts";
@@ -13,7 +14,9 @@ import type { Job, Work } from "./job.ts";
 import { Preparation } from "./preparation.ts";
 import { type BatchSizes, shareBatch } from "./share-batch.ts";
 
-type Terms = Pick<ModelRequest, "priority" | "cache">;
+type Terms = Pick<ModelRequest, "priority" | "cache" | "caller">;
+
+const tagsOf = ({ caller, cache }: Terms): Tags => ({ caller: callerTag(caller), chat: chatTag(cache?.key) });
 
 /** A client that answers at once has its next turn in by then, and does not wait behind a save. */
 const idleSaveMs = 400;
@@ -42,25 +45,26 @@ export class Batcher {
     this.#report = report;
   }
 
-  async run(generation: Generation, { priority = "person", cache }: Terms): Promise<Outcome> {
+  async run(generation: Generation, terms: Terms): Promise<Outcome> {
     const { length } = generation.prompt;
     const outcome = await this.#enqueue<Outcome>(generation, {
-      rank: ranks[priority],
+      rank: ranks[terms.priority ?? "person"],
       // Sampling needs one token computed afresh.
-      claim: { chat: chatTag(cache?.key), stem: Math.max(1, length - turnOpeningTokens), reusable: length - 1 },
+      claim: { ...tagsOf(terms), stem: Math.max(1, length - turnOpeningTokens), reusable: length - 1 },
       onBegun: (found: Found) => this.#report({ type: "begun", ...found }),
     });
     this.#report({ type: "answered", promptTokens: length, ...outcome });
     return outcome;
   }
 
-  async prepare(prompt: Token[], stem: number, { cache }: Terms, signal: AbortSignal): Promise<void> {
-    if (this.#cache.slots.some(({ tokens }) => sharedLength(tokens, prompt) === prompt.length)) return;
+  async prepare(prompt: Token[], stem: number, terms: Terms, signal: AbortSignal): Promise<void> {
+    const tags = tagsOf(terms);
+    if (this.#cache.slots.some((slot) => slot.offers(prompt, tags.caller) === prompt.length)) return;
     const work = new Preparation(prompt, signal);
     try {
       await this.#enqueue(work, {
         rank: ranks.ahead,
-        claim: { chat: chatTag(cache?.key), stem, reusable: prompt.length },
+        claim: { ...tags, stem, reusable: prompt.length },
       });
     } finally {
       this.#report({ type: "prepared", tokens: work.computed });
@@ -179,6 +183,7 @@ export class Batcher {
         job.suspended = undefined;
         return;
       }
+      expectTokens(slot.sequence.context, work.prompt.length);
       const found = await this.#cache.fill(slot, work.prompt, job.claim);
       job.onBegun?.(found);
       work.begin(slot.sequence);
@@ -198,10 +203,9 @@ export class Batcher {
     const free = this.#cache.slots.filter((slot) => !this.#running.has(slot));
     if (suspended) return [...free, ...outranked.map(([slot]) => slot)].find((slot) => slot === suspended.slot);
     if (free.length + outranked.length === 0) return undefined;
-    if (running.some(([slot, other]) => other.rank <= rank && this.#cache.awaits(prompt, slot, other.work.prompt))) {
-      return undefined;
-    }
-    return chooseSlot(free, prompt, claim.chat) ?? outranked[0]?.[0];
+    const leaders = running.filter(([, other]) => other.rank <= rank);
+    if (leaders.some(([slot, other]) => this.#cache.awaits(prompt, claim, slot, other.work.prompt))) return undefined;
+    return chooseSlot(free, prompt, claim) ?? outranked[0]?.[0];
   }
 
   async #suspend(slot: Slot): Promise<void> {

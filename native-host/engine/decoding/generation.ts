@@ -61,7 +61,7 @@ export class Generation {
   /** Computes up to `allowance` pending tokens, and samples after the last. Returns the outcome at the end. */
   async step(sequence: LlamaContextSequence, allowance: number): Promise<Outcome | undefined> {
     this.#task.speculator?.begin();
-    expectTokens(sequence.context, sequence.nextTokenIndex + this.#pending.length);
+    expectTokens(sequence.context, sequence.nextTokenIndex + this.tokensToCompute);
     const chunk = this.#pending.splice(0, allowance);
     if (this.#pending.length > 0) {
       await sequence.evaluateWithoutGeneratingNewTokens(chunk);

@@ -1,5 +1,4 @@
 import type { LlamaContextSequence, Token } from "node-llama-cpp";
-import { expectTokens } from "../loading/growing-cache.ts";
 import type { Work } from "./job.ts";
 
 /** Computes a prompt and writes nothing. Its outcome is how many tokens that took. */
@@ -27,7 +26,6 @@ export class Preparation implements Work<number> {
   }
 
   async step(sequence: LlamaContextSequence, allowance: number): Promise<number | undefined> {
-    expectTokens(sequence.context, this.prompt.length);
     const chunk = this.#pending.splice(0, allowance);
     await sequence.evaluateWithoutGeneratingNewTokens(chunk);
     this.#computed += chunk.length;

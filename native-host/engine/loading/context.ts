@@ -1,5 +1,6 @@
-import { totalmem } from "node:os";
 import { GgmlType, InsufficientMemoryError, type LlamaContext, type LlamaModel } from "node-llama-cpp";
+import { roomForCache, totalMemory } from "../residency/memory.ts";
+import type { EngineSettings } from "../settings.ts";
 import { growUpTo } from "./growing-cache.ts";
 
 const firstCapacity = 1024;
@@ -24,11 +25,16 @@ const longShapes: Shape[] = [1_048_576, 524_288, 262_144, 131_072, 65_536].map((
   sequences: 4,
 }));
 
+export type ContextOptions = Pick<EngineSettings, "contextSize" | "keyBits"> & {
+  mostSequences?: number;
+  /** Makes a file that a state can wait in. */
+  scratchFile: () => string;
+};
+
 /** The best context that fits, or nothing if even the smallest does not. */
 export async function createContext(
   model: LlamaModel,
-  wantedSize?: number,
-  mostSequences = 4,
+  { contextSize: wantedSize, keyBits, mostSequences = 4, scratchFile }: ContextOptions,
 ): Promise<LlamaContext | undefined> {
   const onGpu = model.gpuLayers > 0;
   const tuning = {
@@ -39,12 +45,15 @@ export async function createContext(
     // A sliding window's short cache forgets what going back to an earlier token needs.
     swaFullCache: true,
   };
-  const kvCacheKeyType = !onGpu && takesRoundedKeys(model) ? GgmlType.Q8_0 : GgmlType.F16;
-  const memory = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
-  const sharesMemory = (await model.llama.getVramState()).unifiedSize > 0;
-  const budget = Math.min(memory / 4, memory * 0.75 - (onGpu && !sharesMemory ? 0 : model.size));
+  const kvCacheKeyType = keyBits !== 16 && !onGpu && takesRoundedKeys(model) ? GgmlType.Q8_0 : GgmlType.F16;
   // A sliding window's saved state leaves out its older tokens, so moving it to a larger cache would lose them.
   const canGrow = !onGpu && !model.fileInsights.swaSize;
+  const sharesMemory = (await model.llama.getVramState()).unifiedSize > 0;
+  const weights = onGpu && !sharesMemory ? 0 : model.size;
+  const room = (): number => roomForCache(weights);
+  const memory = totalMemory();
+  // A cache that grows asks for room each time that it does.
+  const budget = Math.min(memory / 4, memory * 0.75 - weights, canGrow ? memory : room());
   const longer = longShapes.filter(({ contextSize }) => canGrow && contextSize / 2 < model.trainContextSize);
 
   for (const shape of [...longer, ...shapes]) {
@@ -65,7 +74,7 @@ export async function createContext(
         // Without a least number, the library would split the threads between a model and its draft model.
         threads: { ideal: model.llama.maxThreads, min: model.llama.maxThreads },
       });
-      if (grows) growUpTo(context, contextSize);
+      if (grows) growUpTo(context, { window: contextSize, bytesAtWindow: need.cpuRam, room, scratchFile });
       return context;
     } catch (error) {
       if (!(error instanceof InsufficientMemoryError)) throw error;

@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
-import { mkdtemp, open, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { open } from "node:fs/promises";
 import type { LlamaContext } from "node-llama-cpp";
+import { RoostError } from "../../../contracts/errors.ts";
+import { formatBytes } from "../../../contracts/local-models.ts";
 import { createNativeContext, internalsOf, type NativeContext } from "../decoding/library-internals.ts";
 
 const step = 256;
@@ -12,15 +12,22 @@ const tokenCountOffset = 8;
 
 const caches = new WeakMap<LlamaContext, GrowingCache>();
 
-/** Lets a context take `window` tokens a sequence, and use memory only for as many as its longest has needed. */
-export function growUpTo(context: LlamaContext, window: number): void {
-  caches.set(context, new GrowingCache(context, window));
+type Growth = {
+  /** The most tokens in a sequence, and the memory that the cache then takes. */
+  window: number;
+  bytesAtWindow: number;
+  room: () => number;
+  scratchFile: () => string;
+};
+
+/** Lets a context use memory only for as many tokens as its longest sequence has needed. */
+export function growUpTo(context: LlamaContext, growth: Growth): void {
+  caches.set(context, new GrowingCache(context, growth));
 }
 
-/** Says that a sequence is about to reach this length, so that the cache grows once and not by steps. */
+/** Says that a sequence is about to reach this length, so that the cache grows once. Throws if memory is too short. */
 export function expectTokens(context: LlamaContext, tokens: number): void {
-  const cache = caches.get(context);
-  if (cache) cache.expected = tokens;
+  caches.get(context)?.expect(tokens);
 }
 
 /**
@@ -28,16 +35,36 @@ export function expectTokens(context: LlamaContext, tokens: number): void {
  * by a larger one when a batch or a saved state would not fit. The library holds its lock around both.
  */
 class GrowingCache {
-  expected = 0;
   readonly #context: LlamaContext;
+  readonly #growth: Growth;
   #capacity: number;
+  #expected = 0;
   #batch: { size: number; parts: Parameters<NativeContext["addToBatch"]>[] } = { size: 0, parts: [] };
 
-  constructor(context: LlamaContext, window: number) {
+  constructor(context: LlamaContext, growth: Growth) {
     this.#context = context;
+    this.#growth = growth;
     this.#capacity = context.contextSize;
-    internalsOf(context)._contextSize = window;
+    internalsOf(context)._contextSize = growth.window;
     this.#watch(this.#native);
+  }
+
+  expect(tokens: number): void {
+    if (tokens <= this.#capacity) return;
+    const { window, bytesAtWindow, room } = this.#growth;
+    const [bytes, free] = [((this.#capacityFor(tokens) - this.#capacity) * bytesAtWindow) / window, room()];
+    if (bytes > free) {
+      throw new RoostError(
+        "unavailable",
+        `${tokens} tokens need ${formatBytes(bytes)} more memory and there is room for ` +
+          `${formatBytes(Math.max(0, free))}. Close other programs, or shorten the chat.`,
+      );
+    }
+    this.#expected = Math.max(this.#expected, tokens);
+  }
+
+  #capacityFor(tokens: number): number {
+    return Math.ceil(Math.min(tokens * headroom, this.#growth.window) / step) * step;
   }
 
   get #native(): NativeContext {
@@ -76,32 +103,30 @@ class GrowingCache {
 
   /** The states wait in files, so that the old cache and the new are never in memory together. */
   async #grow(needed: number): Promise<void> {
-    const wanted = Math.min(Math.max(needed, this.expected) * headroom, this.#context.contextSize);
-    const capacity = Math.ceil(wanted / step) * step;
+    const capacity = this.#capacityFor(Math.max(needed, this.#expected));
     const old = this.#native;
-    const held = [...Array(this.#context.totalSequences).keys()].filter(
-      (sequence) => old.getSequenceKvCacheMaxPosition(sequence) >= 0,
-    );
-    const folder = await mkdtemp(join(tmpdir(), "roost-state-"));
+    const files = new Map<number, string>();
     try {
-      for (const id of held) await old.saveSequenceStateToFile(join(folder, `${id}`), id, new Uint32Array(1));
+      for (let id = 0; id < this.#context.totalSequences; id++) {
+        if (old.getSequenceKvCacheMaxPosition(id) >= 0) files.set(id, this.#growth.scratchFile());
+      }
+      for (const [id, path] of files) await old.saveSequenceStateToFile(path, id, new Uint32Array(1));
       // The only call that the library makes outside its lock. Nothing here has dropped its first tokens.
       Object.defineProperty(old, "getSequenceKvCacheMinPosition", { value: () => 0 });
       await old.dispose();
       try {
         const larger = await createNativeContext(this.#context, capacity);
-        for (const id of held) await larger.loadSequenceStateFromFile(join(folder, `${id}`), id, 1);
+        for (const [id, path] of files) await larger.loadSequenceStateFromFile(path, id, 1);
         internalsOf(this.#context)._ctx = larger;
         this.#capacity = capacity;
         this.#watch(larger);
       } catch (error) {
         // Nothing can be computed now, and the host starts a new process for the next request.
         console.error(`The cache could not grow to ${capacity} tokens.`, error);
-        rmSync(folder, { recursive: true, force: true });
         process.exit(1);
       }
     } finally {
-      await rm(folder, { recursive: true, force: true });
+      for (const path of files.values()) rmSync(path, { force: true });
     }
   }
 }

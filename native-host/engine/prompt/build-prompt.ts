@@ -27,8 +27,9 @@ export function buildPrompt(request: ModelRequest, language: Language): Prompt {
   return request.raw ? rawPrompt(request, request.raw, language) : chatPrompt(request, language);
 }
 
+/** By name, so that a client which lists them in another order still finds its prompt cached. */
 export function offeredTools({ tools = [], tool_choice }: ModelRequest): ToolSpec[] {
-  return tool_choice === "none" ? [] : tools;
+  return tool_choice === "none" ? [] : tools.toSorted((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 function chatPrompt(request: ModelRequest, { template, vocabulary }: Language): Prompt {
@@ -37,7 +38,8 @@ function chatPrompt(request: ModelRequest, { template, vocabulary }: Language): 
   const begun: AnswerPart[] = prefill && last?.role === "assistant" ? last.parts : [];
   const quote = (text: string): string => vocabulary.quote(text);
   const variables = { ...reasoningVariables(request), ...(mapStrings(template_options, quote) as object) };
-  let text = template.render(prefill ? messages.slice(0, -1) : showFormat(request), offeredTools(request), variables);
+  const history = prefill ? messages.slice(0, -1) : showFormat(request);
+  let text = template.render(history, offeredTools(request), variables, new Date(request.began_at ?? Date.now()));
 
   const tags = template.reasoningTags ?? thinkTags;
   let opening: Opening = text.trimEnd().endsWith(tags.open) ? "reasoning" : "undecided";

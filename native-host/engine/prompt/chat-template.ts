@@ -1,4 +1,5 @@
 import { Template } from "@huggingface/jinja";
+import strftime from "strftime";
 import { RoostError, toRoostError } from "../../../contracts/errors.ts";
 import type { ModelMessage, ToolSpec } from "../../../contracts/model-port.ts";
 import { type ReasoningTags, reasoningTagsOf } from "../answer/reasoning-tags.ts";
@@ -13,6 +14,10 @@ import type { Vocabulary } from "./vocabulary.ts";
 const chatMl =
   "{% for message in messages %}{{ '<|im_start|>' + message.role + '\n' + message.content + '<|im_end|>\n' }}" +
   "{% endfor %}{{ '<|im_start|>assistant\n' }}";
+
+/** The library's own `strftime_now` cannot be replaced, and would change a chat's first line at midnight. */
+const clockName = "strftime_chat";
+const clockAt = (time: Date): Variables => ({ [clockName]: (format: string) => strftime(format, time) });
 
 const probeTool: ToolSpec = {
   name: "probe",
@@ -57,7 +62,7 @@ export class ChatTemplate {
   constructor(source: string | undefined, special: SpecialText) {
     this.#special = special;
     try {
-      this.#template = new Template(source || chatMl);
+      this.#template = new Template(source?.replaceAll("strftime_now", clockName) || chatMl);
       const greeting: Conversation = { messages: [{ role: "user", content: "Hello" }], tools: [] };
       this.#wantsToolList = this.#probe(greeting) === "";
       this.#fill(greeting);
@@ -81,10 +86,10 @@ export class ChatTemplate {
     };
   }
 
-  render(history: ModelMessage[], tools: ToolSpec[], variables: Variables = {}): string {
+  render(history: ModelMessage[], tools: ToolSpec[], variables: Variables = {}, time = new Date()): string {
     const given = toConversation(history, tools, (text) => this.#special.quote(text));
     const fill = ({ messages, tools }: Conversation): string =>
-      this.#fill({ messages: this.#adaptRoles(messages), tools }, variables);
+      this.#fill({ messages: this.#adaptRoles(messages), tools }, { ...variables, ...clockAt(time) });
     try {
       if (this.#takes.tools) return fill(this.#adaptTools(given));
     } catch (error) {
@@ -118,7 +123,7 @@ export class ChatTemplate {
     return runs ? joined : mergeRuns(joined);
   }
 
-  #fill({ messages, tools }: Conversation, variables: Variables = {}): string {
+  #fill({ messages, tools }: Conversation, variables = clockAt(new Date())): string {
     return this.#template.render({
       ...variables,
       messages,

@@ -48,7 +48,8 @@ export class Residency {
   welcomes(wanted: Wanted): boolean {
     if (this.waiting > 0) return false;
     if ([...this.#residents].some((resident) => resident.serves(wanted))) return true;
-    return this.#policy.idleSeconds() !== 0 && (!this.busy || this.#hasRoom({ ...wanted, rank: ranks.ahead }));
+    const spokenFor = [...this.#residents].some((resident) => resident.spokenFor);
+    return this.#policy.idleSeconds() !== 0 && (!spokenFor || this.#hasRoom({ ...wanted, rank: ranks.ahead }));
   }
 
   /** Runs `work` once the model has the engine, and keeps it there until `work` ends. */
@@ -73,6 +74,7 @@ export class Residency {
     } finally {
       resident.users.delete(waiter);
       resident.lastUsed = Date.now();
+      if (rank < ranks.ahead) resident.lastAnswered = resident.lastUsed;
       this.advance();
     }
   }
@@ -158,7 +160,10 @@ export class Residency {
   #unloadIdle(): void {
     clearTimeout(this.#idleTimer);
     for (const resident of this.#idle()) {
-      const crowded = !this.#policy.severalModels() && this.processes().filter(({ failure }) => !failure).length > 1;
+      const others = [...this.#residents].filter((other) => other !== resident && !other.process.failure);
+      // A person's model stays between turns while the others only work in the background.
+      const crowded =
+        !this.#policy.severalModels() && others.some((other) => !other.answering || other.rank === ranks.person);
       if (crowded || resident.unloadWhenIdle || resident.expiresAt <= Date.now()) void resident.evict();
     }
     const [next] = this.#idle().sort((a, b) => a.expiresAt - b.expiresAt);

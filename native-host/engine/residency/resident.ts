@@ -7,6 +7,9 @@ import { ranks } from "../priority.ts";
 /** The longest delay that a timer takes. A longer stay is for ever. */
 const longestStayMs = 2 ** 31 - 1;
 
+/** An agent that has been quiet for less is probably running a tool. */
+const betweenStepsMs = 120_000;
+
 export type Wanted = { model: LocalModel; draftModelPath?: string | undefined };
 
 /** A model in its process, who is using it, and how long it stays after that. */
@@ -18,6 +21,7 @@ export class Resident {
   keepAliveSeconds: number | undefined;
   unloadWhenIdle = false;
   lastUsed = Date.now();
+  lastAnswered = 0;
   readonly #draftModelPath: string | undefined;
   readonly #idleSeconds: () => number;
 
@@ -35,6 +39,11 @@ export class Resident {
 
   get answering(): boolean {
     return this.rank < ranks.ahead;
+  }
+
+  /** Whether someone has asked to keep it, or is likely to be back for it in a moment. */
+  get spokenFor(): boolean {
+    return this.answering || (this.keepAliveSeconds ?? 0) < 0 || Date.now() - this.lastAnswered < betweenStepsMs;
   }
 
   /** When it is to be unloaded if no request comes. */
