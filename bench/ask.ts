@@ -58,9 +58,13 @@ export async function ask(
 
 export const firstTokenMs = ({ sentAt, firstAt }: Answer): number => firstAt - sentAt;
 
-/** All tokens after each answer's first, over the time from the earliest first token to the last end. */
-export function decodeSpeed(...answers: Answer[]): number {
-  const tokens = answers.reduce((sum, { outputTokens }) => sum + outputTokens - 1, 0);
-  const began = Math.min(...answers.map(({ firstAt }) => firstAt));
+/** Tokens a second after the first. */
+export const decodeSpeed = ({ outputTokens, firstAt, endedAt }: Answer): number =>
+  (1000 * (outputTokens - 1)) / (endedAt - firstAt);
+
+/** Tokens a second from the first request to the last end. Servers order prompts differently, so those count too. */
+export function throughput(answers: Answer[]): number {
+  const tokens = answers.reduce((sum, { outputTokens }) => sum + outputTokens, 0);
+  const began = Math.min(...answers.map(({ sentAt }) => sentAt));
   return (1000 * tokens) / (Math.max(...answers.map(({ endedAt }) => endedAt)) - began);
 }

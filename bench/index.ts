@@ -33,7 +33,7 @@ function parseRounds(text: string): number {
 
 /** Servers take turns in an order that flips each round, so a drift in the machine's speed favours none. */
 async function measure(scenario: Scenario, samples: Samples, rounds: number): Promise<void> {
-  const entrants = [...samples].filter(([{ launch }]) => scenario.tunedPeers || !launch.tuned);
+  const entrants = [...samples];
   for (let round = 1; round <= Math.min(rounds, scenario.mostRounds ?? rounds); round++) {
     for (const [server, measured] of round % 2 ? entrants : entrants.toReversed()) {
       await server.load();
@@ -55,7 +55,7 @@ async function benchmark(options: Options, folder: string): Promise<void> {
   const idle = roost.megabytes();
   const servers: Server[] = [roost];
   for (const tuned of options.bestFlags ? [false, true] : [false]) {
-    servers.push(await startLlamaServer(options.llamaServer, model.path, tuned));
+    servers.push(await startLlamaServer(options.llamaServer, model.path, folder, tuned));
     servers.push(await startOllama(options.ollama, model.path, folder, tuned));
   }
   for (const server of servers) await ask(server, [user("Warm up.")], 16);

@@ -1,4 +1,4 @@
-import { type RowId, rows } from "./rows.ts";
+import { directions, type RowId, rows } from "./rows.ts";
 import type { Server } from "./servers/server.ts";
 
 export type Samples = Map<Server, Partial<Record<RowId, number[]>>>;
@@ -16,22 +16,19 @@ function summary(values: number[] = []): string {
   return `${figure(median(values))} (${figure(Math.min(...values))}–${figure(Math.max(...values))})`;
 }
 
-/** A Markdown table of medians and ranges. The ratio is the first server's lead over the best peer at its defaults. */
+/** A Markdown table of medians and ranges. After a peer's figure comes the first server's lead over it. */
 export function formatTable(samples: Samples): string {
-  const [own, ...peers] = [...samples].filter(([server]) => !server.launch.tuned).map(([, measured]) => measured);
-  const head = ["Work", "Ratio", ...[...samples.keys()].map(({ launch }) => launch.name)];
+  const [own = {}, ...peers] = samples.values();
+  const head = ["Work", ...[...samples.keys()].map(({ launch }) => launch.name)];
   const body = (Object.keys(rows) as RowId[]).flatMap((id) => {
     const { name, unit } = rows[id];
-    const mine = own?.[id];
+    const [mine, direction] = [own[id], directions[unit]];
     if (!mine) return [];
-    const leads = peers.map((peer) => (median(mine) / median(peer[id] ?? mine)) ** (unit === "tokens/s" ? 1 : -1));
-    return [
-      [
-        `${name}, ${unit}`,
-        `${Math.min(...leads).toFixed(2)}×`,
-        ...[...samples.values()].map((measured) => summary(measured[id])),
-      ],
-    ];
+    const theirs = peers.map(({ [id]: values = [] }) => {
+      const lead = direction ? ` **${((median(mine) / median(values)) ** direction).toFixed(2)}×**` : "";
+      return summary(values) + lead;
+    });
+    return [[`${name}, ${unit}`, summary(mine), ...theirs]];
   });
   return [head, head.map(() => "---"), ...body].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }

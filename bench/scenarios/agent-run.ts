@@ -13,8 +13,6 @@ const fields = {
 const action = { type: "object", properties: fields, required: Object.keys(fields), additionalProperties: false };
 
 export const agentRun: Scenario = {
-  mostRounds: 1,
-  tunedPeers: true,
   async run(server, round, record) {
     const project = paths.map((path) => `${path}:\n${sourceFile(`${round} ${path}`, 5)}`).join("\n");
     const history = [

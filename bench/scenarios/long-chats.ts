@@ -11,10 +11,10 @@ async function say(server: Server, chat: Message[], question: string, limit: num
 }
 
 export const deepChat: Scenario = {
-  tunedPeers: true,
   async run(server, round, record) {
     const chat = longChat(`${round} deep`);
     const cold = await say(server, chat, "Who worked hardest?", 4);
+    record("deepTokens", cold.promptTokens);
     record("prefill", (1000 * cold.promptTokens) / firstTokenMs(cold));
     for (const question of ["What was lost?", "When was the storm?", "Was anything sold?"]) {
       await pause();
@@ -33,14 +33,9 @@ export const deepChat: Scenario = {
 
 export const twelveChats: Scenario = {
   mostRounds: 1,
-  tunedPeers: false,
   async run(server, round, record) {
     const chats = Array.from({ length: 12 }, (_, nth) => longChat(`${nth} of twelve ${round}`));
     for (const chat of chats) await say(server, chat, "Who worked hardest?", 4);
-    // Each of these comes back after the eleven others have had a turn.
-    for (const chat of chats.slice(0, 3)) {
-      await pause();
-      record("twelveChats", firstTokenMs(await say(server, chat, "What was lost?", 4)));
-    }
+    for (const chat of chats) record("twelveChats", firstTokenMs(await say(server, chat, "What was lost?", 4)));
   },
 };

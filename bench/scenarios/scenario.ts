@@ -5,8 +5,6 @@ import type { Server } from "../servers/server.ts";
 export interface Scenario {
   /** The most rounds that it is worth, for one that takes minutes. */
   mostRounds?: number;
-  /** Whether the peers run it with their best flags too. */
-  tunedPeers: boolean;
   /** `round` begins every prompt, so each server gets the same text and none has seen it. */
   run(server: Server, round: number, record: (row: RowId, value: number) => void): Promise<void>;
 }
@@ -18,9 +16,11 @@ export const pause = (): Promise<void> => sleep(1000);
 export async function restart(server: Server): Promise<number> {
   await pause();
   server.megabytes();
+  await server.launch.saveState?.();
   await server.kill();
   const began = performance.now();
   await server.start();
   await server.load();
+  await server.launch.restoreState?.();
   return performance.now() - began;
 }

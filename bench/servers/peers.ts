@@ -6,7 +6,7 @@ import { freeAddress, Server } from "./server.ts";
 
 const run = promisify(execFile);
 
-const bestLlamaFlags = ["--flash-attn", "off", "--spec-type", "ngram-simple"];
+const bestLlamaFlags = ["--flash-attn", "off", "--cache-type-k", "q8_0", "--spec-type", "ngram-simple"];
 const bestOllamaSettings = { OLLAMA_NUM_PARALLEL: "4", OLLAMA_FLASH_ATTENTION: "0" };
 
 export async function requireProgram(command: string, option: string): Promise<void> {
@@ -16,18 +16,25 @@ export async function requireProgram(command: string, option: string): Promise<v
   });
 }
 
-export async function startLlamaServer(command: string, gguf: string, tuned: boolean): Promise<Server> {
+export async function startLlamaServer(command: string, gguf: string, folder: string, tuned: boolean): Promise<Server> {
   const { port, url } = await freeAddress();
+  /** It keeps a state across a restart only for a client that saves and restores the slots by hand. */
+  const onSlots = (action: string) => async (): Promise<void> => {
+    for (const { id } of (await (await fetch(`${url}/slots`)).json()) as { id: number }[]) {
+      const body = JSON.stringify({ filename: `slot-${id}` });
+      await (await fetch(`${url}/slots/${id}?action=${action}`, { method: "POST", body })).text();
+    }
+  };
   const server = new Server({
     name: tuned ? "llama-server, best flags" : "llama-server",
-    tuned,
     command,
-    args: ["--model", gguf, "--port", port, ...(tuned ? bestLlamaFlags : [])],
+    args: ["--model", gguf, "--port", port, ...(tuned ? [...bestLlamaFlags, "--slot-save-path", folder] : [])],
     env: process.env,
     url,
     model: "bench",
     readyPath: "/health",
     loadsOnDemand: false,
+    ...(tuned && { saveState: onSlots("save"), restoreState: onSlots("restore") }),
   });
   await server.start();
   return server;
@@ -48,7 +55,6 @@ export async function startOllama(command: string, gguf: string, folder: string,
   const name = tuned ? "Ollama, best flags" : "Ollama";
   const server = new Server({
     name,
-    tuned,
     command,
     args: ["serve"],
     env,

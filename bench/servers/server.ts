@@ -8,8 +8,6 @@ import { treeMemory } from "../memory.ts";
 
 export interface Launch {
   name: string;
-  /** A peer with its best flags is shown beside the rest, and sets no target. */
-  tuned?: boolean;
   command: string;
   args: string[];
   env: NodeJS.ProcessEnv;
@@ -19,6 +17,8 @@ export interface Launch {
   readyPath: string;
   /** Whether it loads a model on demand, which Ollama's API can ask for. */
   loadsOnDemand: boolean;
+  saveState?: () => Promise<void>;
+  restoreState?: () => Promise<void>;
 }
 
 const running = new Set<Server>();
@@ -58,10 +58,10 @@ export class Server {
     if (!response.ok) throw new Error(`${name} did not load the model: ${text}`);
   }
 
-  /** Also keeps the highest reading. */
+  /** The memory in use now. Also brings `peakMegabytes` up to date. */
   megabytes(): number {
-    const { megabytes } = treeMemory(this.#child?.pid ?? 0);
-    this.peakMegabytes = Math.max(this.peakMegabytes, megabytes);
+    const { megabytes, peakMegabytes } = treeMemory(this.#child?.pid ?? 0);
+    this.peakMegabytes = Math.max(this.peakMegabytes, peakMegabytes);
     return megabytes;
   }
 

@@ -2,7 +2,7 @@
 import { InsufficientMemoryError, type LlamaModel } from "node-llama-cpp";
 import type { ModelChunk } from "../../contracts/model-port.ts";
 import { compatibilityOf } from "./cache/compatibility.ts";
-import { scratchFile } from "./cache/folder.ts";
+import { latestLength, scratchFile } from "./cache/folder.ts";
 import { PromptCache } from "./cache/prompt-cache.ts";
 import { StateStore } from "./cache/state-store.ts";
 import { Batcher } from "./decoding/batcher.ts";
@@ -38,7 +38,7 @@ type Start = (model: LlamaModel, order: Load, report: (report: Report) => void) 
 export const services: Record<Role, Start> = {
   async chat(model, { model: file, settings, cache }, report) {
     const options = { ...settings, scratchFile: () => scratchFile(cache.folder, file.id) };
-    const context = await createContext(model, options);
+    const context = await createContext(model, { ...options, likelyTokens: latestLength(cache.folder, file.id) });
     if (!context) throw new InsufficientMemoryError();
     // The library rounds a size up.
     const window = Math.min(context.contextSize, settings.contextSize ?? model.trainContextSize);

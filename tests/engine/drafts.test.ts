@@ -54,6 +54,14 @@ test("drafts are shorter where a drafted token is measured to cost more", async 
   expect(dear.drafted).toBeLessThan(cheap.drafted);
 });
 
+test("short drafts stop where any batch is measured to cost much more than one token", async () => {
+  const edited = range(600).map((token) => (token % 5 === 4 ? ((token + 1000) as Token) : token));
+  const run = (stepMs) => play(new Speculation(false), range(600), edited, stepMs);
+  const smooth = await run((drafted) => 20 + 2 * drafted);
+  const stepped = await run((drafted) => (drafted ? 60 + 5 * drafted : 20));
+  expect(stepped.drafted).toBeLessThan(smooth.drafted / 4);
+});
+
 test.each([
   ["is used while it saves time", 1, 1, 60, 120],
   ["rests when it is wrong", 2, 1, 6, 30],

@@ -2,6 +2,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { globSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { readTokens } from "./state-file.ts";
 
 export type CacheSettings = { folder: string; bytes: number };
 
@@ -23,13 +24,23 @@ export function findFiles(folder: string, pattern: string): string[] {
 }
 
 /** The most recently used first. */
-function listStates(folder: string): { path: string; size: number }[] {
-  return findFiles(folder, "*.state")
+function listStates(folder: string, prefix = ""): { path: string; size: number }[] {
+  return findFiles(folder, `${prefix}*.state`)
     .flatMap((path) => {
       const stats = statSync(path, { throwIfNoEntry: false });
       return stats ? [{ path, size: stats.size, used: stats.mtimeMs }] : [];
     })
     .sort((a, b) => b.used - a.used);
+}
+
+/** How many tokens a model's most recently used state has, or 0 with none that can be read. */
+export function latestLength(folder: string, model: string): number {
+  const [latest] = listStates(folder, modelPrefix(model));
+  try {
+    return latest ? readTokens(latest.path).length : 0;
+  } catch {
+    return 0;
+  }
 }
 
 export function measureCache(folder: string): { bytes: number; entries: number } {

@@ -1,9 +1,9 @@
 import { GgmlType, InsufficientMemoryError, type LlamaContext, type LlamaModel } from "node-llama-cpp";
 import { roomForCache, totalMemory } from "../residency/memory.ts";
 import type { EngineSettings } from "../settings.ts";
-import { growUpTo } from "./growing-cache.ts";
+import { capacityFor, growUpTo } from "./growing-cache.ts";
 
-const firstCapacity = 1024;
+const firstCapacities = { least: 1024, most: 8192 };
 
 type Shape = { contextSize: number; sequences: number };
 
@@ -27,6 +27,8 @@ const longShapes: Shape[] = [1_048_576, 524_288, 262_144, 131_072, 65_536].map((
 
 export type ContextOptions = Pick<EngineSettings, "contextSize" | "keyBits"> & {
   mostSequences?: number;
+  /** The length of the chat that is likeliest to go on. A cache that begins with room for it is made only once. */
+  likelyTokens?: number;
   /** Makes a file that a state can wait in. */
   scratchFile: () => string;
 };
@@ -34,7 +36,7 @@ export type ContextOptions = Pick<EngineSettings, "contextSize" | "keyBits"> & {
 /** The best context that fits, or nothing if even the smallest does not. */
 export async function createContext(
   model: LlamaModel,
-  { contextSize: wantedSize, keyBits, mostSequences = 4, scratchFile }: ContextOptions,
+  { contextSize: wantedSize, keyBits, mostSequences = 4, likelyTokens = 0, scratchFile }: ContextOptions,
 ): Promise<LlamaContext | undefined> {
   const onGpu = model.gpuLayers > 0;
   const tuning = {
@@ -66,6 +68,9 @@ export async function createContext(
     });
     if (need.cpuRam + (sharesMemory ? need.gpuVram : 0) > budget && shape !== shapes.at(-1)) continue;
     try {
+      const likely = capacityFor(likelyTokens);
+      const affordable = likely <= firstCapacities.most && (likely / contextSize) * need.cpuRam <= room();
+      const firstCapacity = Math.max(firstCapacities.least, affordable ? likely : 0);
       const grows = canGrow && contextSize > firstCapacity;
       const context = await model.createContext({
         ...options,

@@ -12,6 +12,9 @@ const tokenCountOffset = 8;
 
 const caches = new WeakMap<LlamaContext, GrowingCache>();
 
+export const capacityFor = (tokens: number, window = Number.POSITIVE_INFINITY): number =>
+  Math.ceil(Math.min(tokens * headroom, window) / step) * step;
+
 type Growth = {
   /** The most tokens in a sequence, and the memory that the cache then takes. */
   window: number;
@@ -52,7 +55,7 @@ class GrowingCache {
   expect(tokens: number): void {
     if (tokens <= this.#capacity) return;
     const { window, bytesAtWindow, room } = this.#growth;
-    const [bytes, free] = [((this.#capacityFor(tokens) - this.#capacity) * bytesAtWindow) / window, room()];
+    const [bytes, free] = [((capacityFor(tokens, window) - this.#capacity) * bytesAtWindow) / window, room()];
     if (bytes > free) {
       throw new RoostError(
         "unavailable",
@@ -61,10 +64,6 @@ class GrowingCache {
       );
     }
     this.#expected = Math.max(this.#expected, tokens);
-  }
-
-  #capacityFor(tokens: number): number {
-    return Math.ceil(Math.min(tokens * headroom, this.#growth.window) / step) * step;
   }
 
   get #native(): NativeContext {
@@ -103,7 +102,7 @@ class GrowingCache {
 
   /** The states wait in files, so that the old cache and the new are never in memory together. */
   async #grow(needed: number): Promise<void> {
-    const capacity = this.#capacityFor(Math.max(needed, this.#expected));
+    const capacity = capacityFor(Math.max(needed, this.#expected), this.#growth.window);
     const old = this.#native;
     const files = new Map<number, string>();
     try {

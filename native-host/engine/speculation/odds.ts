@@ -1,4 +1,5 @@
 import type { Token } from "node-llama-cpp";
+import { paidTokens, type StepCost } from "./step-costs.ts";
 
 /** Why a token is expected, and how often such a guess is right before anything is known of this answer. */
 export type Ground = { readonly prior: number };
@@ -29,19 +30,16 @@ export class Odds {
     }
   }
 
-  /**
-   * The beginning of `guesses` that writes the most tokens for its time, and that speed against no draft's, or the least worth drafting for.
-   * `tokenCost` is the time that one more token adds to a step, as a share of a step of one token.
-   */
-  best(guesses: Guess[], tokenCost: number, streams: number): { draft: Token[]; speedUp: number } {
-    const plainCost = 1 + tokenCost * (streams - 1);
+  /** The beginning of `guesses` that writes the most tokens for its time, and that speed against no draft's. */
+  best(guesses: Guess[], { batch, token, tile }: StepCost, streams: number): { draft: Token[]; speedUp: number } {
+    const plainCost = streams > 1 ? 1 + batch + token * (streams - 1) : 1;
     // llama.cpp passes through the model once more for a sequence that has more tokens than the others.
-    let cost = streams > 1 ? plainCost + 1 - tokenCost : plainCost;
+    const fixedCost = plainCost + batch + (streams > 1 ? 1 - token : 0);
     let [reach, tokens, length, speedUp] = [1, streams, 0, leastSpeedUp];
     for (const [index, { ground }] of guesses.entries()) {
       reach *= this.of(ground);
       tokens += reach;
-      cost += tokenCost;
+      const cost = fixedCost + token * paidTokens(index + 1, tile);
       const speed = (tokens / cost) * (plainCost / streams);
       if (speed > speedUp) [length, speedUp] = [index + 1, speed];
     }

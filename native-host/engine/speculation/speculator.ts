@@ -5,6 +5,7 @@ import { lookUp } from "./lookup.ts";
 import { type Guess, Odds } from "./odds.ts";
 import { Payoff } from "./payoff.ts";
 import { Recent } from "./recent.ts";
+import { StepCosts } from "./step-costs.ts";
 
 /** With the token before them they make 32, and CPU kernels work in tiles of four. */
 const longestDraft = 31;
@@ -16,16 +17,11 @@ export class Speculation {
   readonly running = new Set<Speculator>();
   readonly warnings: string[] = [];
   readonly draftModel: Pick<DraftModel, "behind" | "guess"> | undefined;
-  readonly tokenCosts: Recent;
+  readonly stepCosts: StepCosts;
 
   constructor(onGpu: boolean, draftModel?: Speculation["draftModel"]) {
     this.draftModel = draftModel;
-    this.tokenCosts = new Recent(31, Array(8).fill(onGpu ? 0.05 : 0.3));
-  }
-
-  /** Rounded, since a draft's length changes rounding in the model, and noise in the clock should not. */
-  get tokenCost(): number {
-    return Math.min(0.6, Math.max(0.05, Math.round((this.tokenCosts.median ?? 0) * 20) / 20));
+    this.stepCosts = new StepCosts(onGpu);
   }
 }
 
@@ -65,7 +61,7 @@ export class Speculator {
     if (ms === undefined || this.#shared.running.size > 1) return;
     const plainMs = this.#plainSteps.median;
     if (drafted === 0) this.#plainSteps.add(ms);
-    else if (plainMs) this.#shared.tokenCosts.add((ms / plainMs - 1) / drafted);
+    else if (plainMs) this.#shared.stepCosts.add(drafted, ms / plainMs - 1);
     if (plainMs && this.#modelMs !== undefined) this.#payoff.add(written.length - (ms + this.#modelMs) / plainMs);
   }
 
@@ -90,9 +86,9 @@ export class Speculator {
   }
 
   #best(): ReturnType<Odds["best"]> {
-    const { tokenCost, running } = this.#shared;
+    const { stepCosts, running } = this.#shared;
     return this.#candidates
-      .map((guesses) => this.#odds.best(guesses, tokenCost, Math.max(1, running.size)))
+      .map((guesses) => this.#odds.best(guesses, stepCosts.now, Math.max(1, running.size)))
       .reduce((best, one) => (one.speedUp > best.speedUp ? one : best));
   }
 
