@@ -1,4 +1,5 @@
 import { EventEmitter, on } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import { RoostError } from "../../contracts/errors.ts";
 import type { EngineCapability } from "../../contracts/host/engine.ts";
@@ -10,6 +11,7 @@ import { checkPreparation, checkRequest, refuse } from "./check-request.ts";
 import { changeConfiguration, readConfiguration } from "./configuration.ts";
 import { embedInSlices, takingTurns } from "./embedding/slices.ts";
 import { EngineProcess } from "./engine-process.ts";
+import { NextTurn } from "./next-turn.ts";
 import { ranks } from "./priority.ts";
 import type { Role } from "./protocol.ts";
 import { Residency } from "./residency/index.ts";
@@ -25,6 +27,9 @@ type Dependencies = {
   log: Logger;
 };
 type Engine = EngineCapability & { close(): Promise<void> };
+
+/** After the idle save, and after a client that answers at once has done so. */
+const nextTurnDelayMs = 500;
 
 export function createEngine({ findModel, home, env, log }: Dependencies): Engine {
   const settings = readSettings(env);
@@ -70,6 +75,19 @@ export function createEngine({ findModel, home, env, log }: Dependencies): Engin
     ...embedding.describe(),
   ];
 
+  const computeAhead = (wanted: Wanted, request: ModelRequest, stop: AbortSignal): Promise<null> =>
+    chat.use({ ...wanted, rank: ranks.ahead, signal: stop }, (engine) => engine.call("prepare", request, stop));
+
+  /** Computes the answer as the template will show it, and the opening of the user's turn. It loads no model. */
+  function openNextTurn(wanted: Wanted, request: ModelRequest): void {
+    ahead
+      .run(request.cache?.key ?? "", undefined, async (stop) => {
+        await sleep(nextTurnDelayMs, undefined, { signal: stop, ref: false });
+        if (chat.holds(wanted) && !chat.busy) await computeAhead(wanted, request, stop);
+      })
+      .catch((error: unknown) => log.debug({ err: error }, "the next turn was not prepared"));
+  }
+
   async function* generate(request: ModelRequest, signal?: AbortSignal): AsyncIterable<ModelChunk> {
     const wanted = await find(request.model);
     checkRequest(request, wanted.model);
@@ -85,12 +103,15 @@ export function createEngine({ findModel, home, env, log }: Dependencies): Engin
     );
     const end = (): boolean => events.emit("end");
     work.then(end, end);
+    const nextTurn = new NextTurn(request);
     try {
       for await (const [chunk] of chunks) {
         stop.throwIfAborted();
+        nextTurn.read(chunk);
         yield chunk;
       }
       await work;
+      if (nextTurn.start) openNextTurn(wanted, nextTurn.start);
     } catch (error) {
       throw stop.aborted ? new RoostError("cancelled", "The request was cancelled.") : error;
     } finally {
@@ -129,10 +150,7 @@ export function createEngine({ findModel, home, env, log }: Dependencies): Engin
       ahead.run(request.cache?.key ?? "", signal, async (stop) => {
         const wanted = await find(request.model);
         checkPreparation(request, wanted.model);
-        if (!chat.welcomes(wanted)) return;
-        await chat.use({ ...wanted, rank: ranks.ahead, signal: stop }, (engine) =>
-          engine.call("prepare", request, stop),
-        );
+        if (chat.welcomes(wanted)) await computeAhead(wanted, request, stop);
       }),
     async configure(change) {
       const draft = change.draft_model ? await findModel(change.draft_model) : undefined;

@@ -4,7 +4,7 @@ import { afterEach, describe, expect, test, vi } from "vitest";
 import { shareBatch } from "../../native-host/engine/decoding/share-batch.ts";
 import { eventually } from "../support/roost.ts";
 import { testModelFile } from "../support/test-model.ts";
-import { collect, startEngine, user } from "./engine-fixture.ts";
+import { assistant, collect, startEngine, user } from "./engine-fixture.ts";
 import { fingerprint } from "./fingerprint.ts";
 import { filler, tinyModelFile } from "./tiny-model.ts";
 
@@ -69,6 +69,14 @@ test("work ahead gives way to a request, and what it had computed is kept", asyn
   expect(prepared_tokens).toBeLessThan(1800);
   const start = draft.slice(0, 41 * Math.ceil(prepared_tokens / 10));
   expect((await ask(start, { max_tokens: 1 })).usage.cached_tokens).toBeGreaterThanOrEqual(prepared_tokens);
+});
+
+test("after an answer, the opening of the next turn is computed for any client", async () => {
+  const { engine, ask } = startEngine({ small });
+  const first = await ask("Name a colour.");
+  await eventually(async () => (await engine.status({})).counters.small.prepared_tokens > 0);
+  const { usage } = await ask([user("Name a colour."), assistant(first.text), user("Another.")]);
+  expect(usage.cached_tokens).toBeGreaterThan(first.usage.input_tokens + first.usage.output_tokens + 1);
 });
 
 describe("residency", () => {

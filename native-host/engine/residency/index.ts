@@ -44,10 +44,14 @@ export class Residency {
     return [...this.#residents].filter(({ model }) => (id ?? model.id) === model.id).map(({ process }) => process);
   }
 
+  holds(wanted: Wanted): boolean {
+    return [...this.#residents].some((resident) => resident.serves(wanted));
+  }
+
   /** Whether work ahead could have this model without taking it from anyone, and would not be unloaded at once. */
   welcomes(wanted: Wanted): boolean {
     if (this.waiting > 0) return false;
-    if ([...this.#residents].some((resident) => resident.serves(wanted))) return true;
+    if (this.holds(wanted)) return true;
     const spokenFor = [...this.#residents].some((resident) => resident.spokenFor);
     return this.#policy.idleSeconds() !== 0 && (!spokenFor || this.#hasRoom({ ...wanted, rank: ranks.ahead }));
   }
