@@ -31,6 +31,9 @@ const examples = {
   keep_alive_seconds: [0],
 };
 
+// Roost sets these for its own queue and cache, and they must not leave the machine.
+const engineOnly = { priority: "task", caller: "key-1", began_at: "2020-03-14T12:00:00Z" };
+
 const servers = [
   ...protocols.map((protocol) => [protocol, null, "model"]),
   ...vendors.map(({ protocol, id }) => [protocol, id, "model"]),
@@ -44,12 +47,14 @@ const servers = [
 ];
 
 test.each(servers)("%s at %s (%s) sends, refuses or warns of every field", async (protocol, vendor, name) => {
-  // `priority` orders Roost's own queue, and is nothing that a provider could be told.
-  const known = ["model", "messages", "priority", ...Object.keys(examples)];
+  const known = ["model", "messages", ...Object.keys(engineOnly), ...Object.keys(examples)];
   expect(known.sort()).toEqual(Object.keys(modelRequest.shape).sort());
   const { ask, requests } = await connect(protocol, { vendor, name });
   const base = { tools, messages: [user("Hello"), { role: "assistant", parts: [{ type: "text", text: "Well" }] }] };
   const plain = await ask(base);
+  requests.length = 0;
+  await ask({ ...base, ...engineOnly });
+  expect(requests[0].body).toEqual(plain.sent);
   for (const [field, values] of Object.entries(examples)) {
     for (const value of values) {
       requests.length = 0;
