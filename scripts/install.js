@@ -1,4 +1,5 @@
 // Installs the dependencies unless they already match the lockfile. It runs on the user's Node, before any exist.
+// A shell remembers where it found `node`, so what follows this needs a new one, as `npm run` gives, to get Node 24.
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 

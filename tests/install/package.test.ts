@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { projectRoot, temporaryFolder } from "../support/folders.ts";
 import { processTree, survivors } from "../support/processes.ts";
-import { newHome, runRoost, startRoost } from "../support/roost.ts";
+import { eventually, newHome, runRoost, spawnRoost, startRoost } from "../support/roost.ts";
 import { testModelFile, testModelId } from "../support/test-model.ts";
 
 // The user's own Node, and not the one that this checkout brings.
@@ -49,3 +49,22 @@ test.each(Object.keys(sources))(
     await expect.poll(() => survivors(tree), { timeout: 10_000 }).toEqual([]);
   },
 );
+
+test("in a fresh clone, npm start installs, builds and serves the chat", { timeout: 600_000 }, async () => {
+  const clone = temporaryFolder();
+  await promisify(execFile)("git", ["clone", "--quiet", projectRoot, clone]);
+  const { child, output, finished } = spawnRoost(["--port=0", "--no-open", "--no-download"], {
+    home: newHome(),
+    env: { PATH, npm_config_prefer_offline: "true" },
+    command: ["npm", "--prefix", clone, "start", "--"],
+  });
+  const address = () => /is running at (http:\/\/[\d.:]+)/.exec(output.stdout)?.[1];
+  await eventually(() => address() || child.exitCode !== null, 500_000);
+  expect(address(), output.stderr).toBeDefined();
+  expect(await (await fetch(`${address()}/ui/`)).text()).toContain("<title>Roost");
+
+  const tree = processTree(child.pid);
+  child.kill("SIGTERM");
+  await finished;
+  await expect.poll(() => survivors(tree), { timeout: 10_000 }).toEqual([]);
+});
