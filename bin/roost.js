@@ -29,10 +29,10 @@ if (!existsSync(entry)) fail("Roost is not built yet. Run `npm install` in its f
 if (Number.parseInt(process.versions.node, 10) >= 24) {
   await import(entry.href);
 } else {
+  // This process stays, at 45 MB. The host makes little garbage, so a small young heap wins some of that back.
+  const args = ["--max-semi-space-size=1", fileURLToPath(entry), ...process.argv.slice(2)];
   // The IPC channel carries nothing. It closes when this process dies, which tells the other one to die too.
-  const child = spawn(ownNode(), [fileURLToPath(entry), ...process.argv.slice(2)], {
-    stdio: ["inherit", "inherit", "inherit", "ipc"],
-  });
+  const child = spawn(ownNode(), args, { stdio: ["inherit", "inherit", "inherit", "ipc"] });
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => child.kill(signal));
   child.on("exit", (code, signal) => process.exit(code ?? 128 + constants.signals[signal]));
 }
