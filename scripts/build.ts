@@ -2,6 +2,8 @@
 import { join } from "node:path";
 
 process.chdir(join(import.meta.dirname, ".."));
+// Under any other value that the caller has, Vite bundles React's development build, which runs each effect twice.
+process.env.NODE_ENV = "production";
 
 // Each part is imported only when asked for, as wrangler and Vite take seconds to load.
 const parts: Record<string, () => Promise<unknown>> = {
