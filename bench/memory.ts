@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 
 /** The resident memory of a process and all its descendants. Pages that they share count once for each. */
-export function treeMemory(root: number): { megabytes: number; peakMegabytes: number; processes: number } {
+export function treeMemory(root: number): { megabytes: number; peakMegabytes: number } {
   const rows = execFileSync("ps", ["-A", "-o", "pid=,ppid=,rss="], { encoding: "utf8" })
     .trim()
     .split("\n")
@@ -13,7 +13,6 @@ export function treeMemory(root: number): { megabytes: number; peakMegabytes: nu
   return {
     megabytes: total(tree.map(([, , now]) => now)),
     peakMegabytes: total(tree.map(([pid, , now]) => highWaterMark(pid) ?? now)),
-    processes: tree.length,
   };
 }
 

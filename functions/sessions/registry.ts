@@ -31,29 +31,35 @@ export async function createSession(
   return recordView(platform, await platform.session(id).create(id, agentId, options));
 }
 
+type SessionRow = typeof sessionTable.$inferSelect;
+
+function findRow({ database }: Platform, id: string): Promise<SessionRow | undefined> {
+  return database.select().from(sessionTable).where(eq(sessionTable.id, id)).get();
+}
+
+async function requireRow(platform: Platform, id: string): Promise<SessionRow> {
+  const row = await findRow(platform, id);
+  if (!row) throw new RoostError("not_found", `There is no chat "${id}". GET /sessions lists them.`);
+  return row;
+}
+
 /** Asks the registry first, since merely calling an object creates its file. */
 export async function findSession(platform: Platform, id: string): Promise<SessionObject | undefined> {
-  const row = await platform.database
-    .select({ id: sessionTable.id })
-    .from(sessionTable)
-    .where(eq(sessionTable.id, id))
-    .get();
-  return row && platform.session(id);
+  return (await findRow(platform, id)) && platform.session(id);
 }
 
 export async function requireSession(platform: Platform, id: string): Promise<SessionObject> {
-  const session = await findSession(platform, id);
-  if (!session) throw new RoostError("not_found", `There is no chat "${id}". GET /sessions lists them.`);
-  return session;
+  await requireRow(platform, id);
+  return platform.session(id);
 }
 
 /** A deleted agent's chats can still be read, but nothing would answer a new message. */
 export async function requireSessionWithAgent(platform: Platform, id: string): Promise<SessionObject> {
-  const row = await platform.database.select().from(sessionTable).where(eq(sessionTable.id, id)).get();
-  if (row && row.agent_id !== defaultAgentId && !(await findAgent(platform, row.agent_id))) {
+  const { agent_id } = await requireRow(platform, id);
+  if (agent_id !== defaultAgentId && !(await findAgent(platform, agent_id))) {
     throw new RoostError("conflict", "This chat's agent has been deleted. Start a new chat.");
   }
-  return row ? platform.session(id) : requireSession(platform, id);
+  return platform.session(id);
 }
 
 /** Ignores repeats and stragglers. */
@@ -84,10 +90,9 @@ export async function listSessions(
 }
 
 export async function eraseSession(platform: Platform, id: string): Promise<void> {
-  const session = await requireSession(platform, id);
-  const [row] = await platform.database.select().from(sessionTable).where(eq(sessionTable.id, id));
-  await session.erase();
+  const { agent_id } = await requireRow(platform, id);
+  await platform.session(id).erase();
   // The draft of a chat's first message is cached under its agent's name.
-  for (const key of row ? [id, row.agent_id] : [id]) await platform.host.engine.clearCache({ key });
+  for (const key of [id, agent_id]) await platform.host.engine.clearCache({ key });
   await platform.database.delete(sessionTable).where(eq(sessionTable.id, id));
 }

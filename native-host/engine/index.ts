@@ -111,7 +111,8 @@ export function createEngine({ findModel, home, env, log }: Dependencies): Engin
         yield chunk;
       }
       await work;
-      if (nextTurn.start) openNextTurn(wanted, nextTurn.start);
+      const { start } = nextTurn;
+      if (start) openNextTurn(wanted, start);
     } catch (error) {
       throw stop.aborted ? new RoostError("cancelled", "The request was cancelled.") : error;
     } finally {

@@ -3,12 +3,13 @@ import type { Logger } from "pino";
 import { RoostError, toRoostError } from "../../contracts/errors.ts";
 import type { ModelsCapability } from "../../contracts/host/models.ts";
 import { type Download, damageNotice, type LocalModel, programNames } from "../../contracts/local-models.ts";
+import { usableMemory } from "../usable-memory.ts";
 import { Catalog, deleteEntry, type Entry, entryNamed } from "./catalog/index.ts";
 import { Downloads } from "./downloads.ts";
 import { FirstRun } from "./first-run.ts";
 import { Finder } from "./found/index.ts";
 import { type Job, runJob } from "./job.ts";
-import { adviceFor, bestFirst, fitOf, recommend, usableMemory } from "./recommendations.ts";
+import { adviceFor, bestFirst, fitOf, recommend } from "./recommendations.ts";
 
 type Options = { folder: string; env: NodeJS.ProcessEnv; log: Logger; memory?: number };
 export type ModelLibrary = ModelsCapability & {

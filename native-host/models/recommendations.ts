@@ -1,4 +1,3 @@
-import { totalmem } from "node:os";
 import { formatBytes, type HubVariant, type LocalModel, type Recommendation } from "../../contracts/local-models.ts";
 
 /** Below this, models call the wrong tool or lose the thread too often to be left with a task. */
@@ -58,11 +57,6 @@ const shortList = [
     memory: 0,
   },
 ];
-
-/** The machine's memory, or the container's limit if that is lower. */
-export function usableMemory(): number {
-  return Math.min(totalmem(), process.constrainedMemory() || Infinity);
-}
 
 /** Whether a model's weights leave room for its context, the system and a browser. */
 export function fitOf(bytes: number, memory: number): HubVariant["fit"] {

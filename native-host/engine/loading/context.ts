@@ -1,5 +1,6 @@
 import { GgmlType, InsufficientMemoryError, type LlamaContext, type LlamaModel } from "node-llama-cpp";
-import { roomForCache, totalMemory } from "../residency/memory.ts";
+import { usableMemory } from "../../usable-memory.ts";
+import { roomForCache } from "../residency/memory.ts";
 import type { EngineSettings } from "../settings.ts";
 import { capacityFor, growUpTo } from "./growing-cache.ts";
 
@@ -53,7 +54,7 @@ export async function createContext(
   const sharesMemory = (await model.llama.getVramState()).unifiedSize > 0;
   const weights = onGpu && !sharesMemory ? 0 : model.size;
   const room = (): number => roomForCache(weights);
-  const memory = totalMemory();
+  const memory = usableMemory();
   // A cache that grows asks for room each time that it does.
   const budget = Math.min(memory / 4, memory * 0.75 - weights, canGrow ? memory : room());
   const longer = longShapes.filter(({ contextSize }) => canGrow && contextSize / 2 < model.trainContextSize);
