@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { AgentFigures } from "../contracts/agents.ts";
+import type { Happening } from "../contracts/happenings.ts";
 import type { Restoration } from "../contracts/host/storage.ts";
 import type { Recollection } from "../contracts/recollection.ts";
 import type {
@@ -134,6 +135,8 @@ export interface Feature {
   housekeeping?(platform: Platform): Promise<void>;
   /** Called through the session's outbox, with each event at least once and in order, so it must ignore repeats. */
   sessionNews?(platform: Platform, news: SessionNews): Promise<void>;
+  /** What another feature has announced. It must ignore a key that it has had. */
+  happening?(platform: Platform, happening: Happening): Promise<void>;
   /** Gives a fork what the copied messages refer to. */
   sessionForked?(platform: Platform, from: string, to: string): Promise<void>;
   /** Forgets what it keeps for a chat. It must be harmless to repeat. */

@@ -1,6 +1,7 @@
 import { waitUntil } from "cloudflare:workers";
 import type { ActivityEntry } from "../contracts/activity.ts";
 import { RoostError } from "../contracts/errors.ts";
+import type { Happening } from "../contracts/happenings.ts";
 import type { Host } from "../contracts/host/index.ts";
 import { connectDatabase, type Database } from "./database.ts";
 import { connectHost } from "./host.ts";
@@ -30,6 +31,8 @@ export interface Platform {
   localCrons: string[];
   /** Adds a row to the activity log, which is on disk when this resolves. A repeated key is ignored. */
   record(entry: ActivityEntry): Promise<unknown>;
+  /** Tells every feature. What they make of it is on disk when this resolves, and a repeated key is harmless. */
+  announce(happening: Happening): Promise<void>;
   /** Lets some work end though its request has. */
   waitUntil(work: Promise<unknown>): void;
   session(id: string): SessionObject;
@@ -40,12 +43,13 @@ export interface Platform {
   jobs(): JobsObject;
 }
 
-interface ModelFeature {
+interface PlatformFeature {
+  happening?(platform: Platform, happening: Happening): Promise<void>;
   models?(platform: Platform): ModelSource;
   limitModel?(platform: Platform, model: SourcedModel): SourcedModel;
 }
 
-export function createPlatform(env: Env, features: ModelFeature[]): Platform {
+export function createPlatform(env: Env, features: PlatformFeature[]): Platform {
   const host = connectHost(env.HOST);
   const sources = (): ModelSource[] => features.flatMap((feature) => feature.models?.(platform) ?? []);
   const platform: Platform = {
@@ -54,6 +58,9 @@ export function createPlatform(env: Env, features: ModelFeature[]): Platform {
     assets: env.ASSETS,
     localCrons: env.LOCAL_CRONS ?? [],
     record: (entry) => host.activity.record(entry),
+    async announce(happening) {
+      for (const feature of features) await feature.happening?.(platform, happening);
+    },
     waitUntil,
     session: (id) => env.SESSIONS.getByName(id) as unknown as SessionObject,
     objectIdOf: (session) => env.SESSIONS.idFromName(session).toString(),
