@@ -84,6 +84,8 @@ export const atRest: TaskStatus[] = ["planned", "paused", "out_of_budget", "fail
 /** The notice of a chat whose turn its task has paused. */
 export const heldNotice = "Its task has stopped here. Resume the task to go on.";
 
+export const isHeld = (notice: string | null): boolean => notice === heldNotice;
+
 const id = z.string().min(1).max(200);
 const promotedFrom = z.strictObject({ session_id: id, message_id: id.optional() });
 

@@ -9,6 +9,7 @@ import { together } from "../../platform/database.ts";
 import type { Platform } from "../../platform/index.ts";
 import { requireAgent } from "../agents/index.ts";
 import { givingToChat } from "../knowledge/index.ts";
+import { nothingUsed } from "../plans/index.ts";
 import { requireSession } from "../sessions/index.ts";
 import { checkWork } from "../triggers/index.ts";
 import { checkCommands } from "./requests.ts";
@@ -48,7 +49,7 @@ async function insert(platform: Platform, id: string, fields: NewTask): Promise<
     name: chosen.name ?? firstLine(chosen.goal),
     retries: chosen.retries ?? defaultRetries,
     budget: { ...defaultBudget, ...budget },
-    used: { seconds: 0, model_calls: 0, tool_calls: 0, cost_usd: 0, unpriced_calls: 0 },
+    used: nothingUsed,
     steps: steps.map(storedStep),
     status: !steps[0] ? "planning" : chosen.dry_run ? "planned" : "queued",
   };

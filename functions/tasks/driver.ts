@@ -11,14 +11,14 @@ import { statusOf } from "../../core/session-status.ts";
 import type { Platform } from "../../platform/index.ts";
 import { findAgent } from "../agents/index.ts";
 import { notify } from "../inbox/index.ts";
+import { isSpent, type Report, tickMs, waitsForPlan, withStatus } from "../plans/index.ts";
 import { findSession } from "../sessions/index.ts";
 import { openWorkChat } from "../triggers/index.ts";
-import { isSpent, tickMs } from "./budget.ts";
-import { waitsForTask, withChatState } from "./follow.ts";
+import { withChatState } from "./follow.ts";
 import { stepMessage } from "./prompts.ts";
-import { currentStep, outOfBudget, sending, sendKey, stoppingStep, withStatus } from "./states.ts";
+import { currentStep, outOfBudget, sending, sendKey, stoppingStep } from "./states.ts";
 import { age, announce, changeTask } from "./store.ts";
-import { type Report, type StoredStep, type TaskRow, taskTable as tasks } from "./tables.ts";
+import { type StoredStep, type TaskRow, taskTable as tasks } from "./tables.ts";
 import { planJob } from "./timer.ts";
 
 const longestNotification = 1000;
@@ -58,7 +58,7 @@ async function driveStep(platform: Platform, task: TaskRow, step: StoredStep): P
     if (message && chat.queue.some(({ id }) => id === message)) await session.removeQueued(message);
     else if (isOpen(chat.goal) && chat.goal?.message_id === message) await session.cancel();
   } else if (task.status === "running") {
-    if (waitsForTask(statusOf(chat).notice)) await session.resume();
+    if (waitsForPlan(statusOf(chat).notice)) await session.resume();
     // One that is resumed may have been waiting before it was paused, and its chat has no news of that.
     else if (withChatState(task, chat).status !== "running") {
       await changeTask(platform, task.id, (row) => withChatState(row, chat));

@@ -1,27 +1,25 @@
 /** What a task's chat means for the task. A step is a turn with a goal, so the loop checks it and has it try again. */
+
 import { and, eq, isNotNull } from "drizzle-orm";
 import type { SessionEvent } from "../../contracts/sessions.ts";
-import { restoredNotice } from "../../contracts/storage.ts";
-import { heldNotice } from "../../contracts/tasks.ts";
 import { clip } from "../../core/compaction.ts";
 import { mayPass } from "../../core/next-step.ts";
 import type { Chat } from "../../core/session-state.ts";
-import { stateOf, statusOf } from "../../core/session-status.ts";
 import { lastSaid } from "../../core/transcript.ts";
 import type { SessionNews } from "../../platform/feature.ts";
 import type { Platform } from "../../platform/index.ts";
+import { backOffMs, callsOf, waitOf, withCalls, withStatus } from "../plans/index.ts";
 import { backgroundModel } from "../settings/index.ts";
-import { callsOf, withCalls } from "./budget.ts";
 import {
   attemptFailed,
   cancelled,
+  chatsOf,
   completedIfDone,
   currentStep,
   interrupted,
   sendKey,
   stepFailed,
   withFailure,
-  withStatus,
   withStep,
 } from "./states.ts";
 import { changeTask, findTask } from "./store.ts";
@@ -29,8 +27,6 @@ import { type TaskRow, taskTable as tasks } from "./tables.ts";
 import { advance } from "./timer.ts";
 
 const longestResult = 20_000;
-const firstBackOffMs = 2000;
-const longestBackOffMs = 300_000;
 
 type News = SessionNews & { weakChecker: string | undefined };
 
@@ -81,21 +77,14 @@ function afterEvent(task: TaskRow, event: SessionEvent, news: News): TaskRow {
     return stepFailed(goal.rounds_used < goal.rounds ? withFailure(task, error.message) : task);
   if (error.code === "turn_stopped") return attemptFailed(task, error.message);
   if (!mayPass(error)) return stepFailed(withFailure(task, error.message));
-  const waitMs = firstBackOffMs * 5 ** (step.failures.length - step.forgiven);
-  return attemptFailed(task, error.message, Math.min(waitMs, longestBackOffMs));
+  return attemptFailed(task, error.message, backOffMs(step.failures.length - step.forgiven));
 }
-
-/** Whether resuming the task resumes a turn that is paused with this notice. */
-export const waitsForTask = (notice: string | null): boolean => notice === heldNotice || notice === restoredNotice;
 
 /** A task waits while its chat waits for the owner, and its clock stands still. */
 export function withChatState(task: TaskRow, chat: Chat): TaskRow {
   if ((task.status !== "running" && task.status !== "waiting") || chat.cursor < task.cursor) return task;
-  const { approvals, question, notice } = statusOf(chat);
-  if (stateOf(chat) !== "waiting" || waitsForTask(notice)) return withStatus(task, "running");
-  const subjects = approvals[0]?.needs.map(({ subject }) => subject).join(", ");
-  const reason = subjects ? `It needs your approval: ${subjects}` : question ? `It asks: ${question.question}` : notice;
-  return withStatus(task, "waiting", reason && clip(reason, 500));
+  const reason = waitOf(chat);
+  return reason ? withStatus(task, "waiting", reason) : withStatus(task, "running");
 }
 
 export async function followChat(platform: Platform, news: SessionNews): Promise<void> {
@@ -111,7 +100,7 @@ export async function followChat(platform: Platform, news: SessionNews): Promise
   if (!found || !last) return;
   // Once it has ended, its chat is an ordinary one.
   if (["completed", "cancelled"].includes(found.status) && !found.stopping && !found.report) return;
-  const [calls, weakChecker] = await Promise.all([callsOf(platform, found), weakCheckerOf(platform, news)]);
+  const [calls, weakChecker] = await Promise.all([callsOf(platform, chatsOf(found)), weakCheckerOf(platform, news)]);
   await changeTask(platform, found.id, (task) => {
     const fresh = events.filter(({ number }) => number > task.cursor);
     const next = fresh.reduce(

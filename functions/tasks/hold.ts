@@ -1,11 +1,9 @@
-/** Pauses and budgets take hold between two calls of a step's turn, so nothing is cut short or done again. */
 import { eq } from "drizzle-orm";
-import { statementTool } from "../../contracts/goals.ts";
 import { heldNotice } from "../../contracts/tasks.ts";
 import type { Chat } from "../../core/session-state.ts";
 import type { Platform } from "../../platform/index.ts";
-import { callsOf, shortOf, withCalls } from "./budget.ts";
-import { currentStep, outOfBudget } from "./states.ts";
+import { mustHold } from "../plans/index.ts";
+import { chatsOf, currentStep, outOfBudget } from "./states.ts";
 import { changeTask, findTask } from "./store.ts";
 import { type TaskRow, taskTable as tasks } from "./tables.ts";
 import { advance } from "./timer.ts";
@@ -23,18 +21,7 @@ export async function holdTurn(platform: Platform, chat: Chat): Promise<string |
   if (!parent && source !== "task") return undefined;
   const found = await findTask(platform, eq(tasks.session_id, parent?.session_id ?? chat.id));
   if (!found || !isStepsTurn(found, parent ? await platform.session(parent.session_id).chat() : chat)) return undefined;
-
-  // The activity log hears of tools through the chat's news.
-  await platform.session(chat.id).deliver();
-  const calls = await callsOf(platform, found);
-  const effects = chat.turn?.effects ?? [];
-  const tools = effects.filter(({ call }) => call.name !== statementTool).length;
-  const task = await changeTask(platform, found.id, (read) => {
-    const counted = withCalls(read, calls);
-    const short = mayRun(counted) && shortOf(counted, tools);
-    return short ? outOfBudget(counted, short) : counted;
-  });
-  if (!task || mayRun(task)) return undefined;
+  if (!(await mustHold(platform, chat, found, { change: changeTask, chatsOf, mayRun, outOfBudget }))) return undefined;
   await advance(platform);
   return heldNotice;
 }

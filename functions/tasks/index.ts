@@ -1,12 +1,14 @@
 /** A task is a row that holds a plan, and a chat in which each step of it is a turn. */
+
 import { eq } from "drizzle-orm";
 import { taskRoutes as routes, type Task, underWay } from "../../contracts/tasks.ts";
 import { together } from "../../platform/database.ts";
 import { defineFeature } from "../../platform/feature.ts";
 import { handle, ok } from "../../platform/http/endpoint.ts";
-import { eventStream, type ServerEvent } from "../../platform/http/streams.ts";
+import { eventStream } from "../../platform/http/streams.ts";
 import type { Platform } from "../../platform/index.ts";
 import { givingToChat } from "../knowledge/index.ts";
+import { changesOf } from "../plans/index.ts";
 import { idempotencyKey } from "../sessions/index.ts";
 import { checkWork } from "../triggers/index.ts";
 import { createTask } from "./create.ts";
@@ -26,18 +28,6 @@ async function ask(platform: Platform, id: string, change: (task: TaskRow) => Ta
   return showTask(platform, id);
 }
 
-async function* follow(platform: Platform, id: string, signal: AbortSignal): AsyncGenerator<ServerEvent> {
-  let sent = "";
-  for await (const topics of platform.host.bulletin.follow({}, signal)) {
-    if (!topics.includes("tasks")) continue;
-    const task = await showTask(platform, id);
-    const data = JSON.stringify(task);
-    if (data !== sent) yield { data };
-    if (!underWay.includes(task.status)) return;
-    sent = data;
-  }
-}
-
 export const tasks = defineFeature({
   routes: [
     handle(routes.create, async ({ platform, body, request }) =>
@@ -45,9 +35,11 @@ export const tasks = defineFeature({
     ),
     handle(routes.list, async ({ platform, query }) => ({ data: await listTasks(platform, query) })),
     handle(routes.show, ({ platform, params }) => showTask(platform, params.id)),
-    handle(routes.events, async ({ platform, params, signal }) =>
-      eventStream(follow(platform, (await requireTask(platform, params.id)).id, signal)),
-    ),
+    handle(routes.events, async ({ platform, params, signal }) => {
+      const { id } = await requireTask(platform, params.id);
+      const goesOn = ({ status }: Task): boolean => underWay.includes(status);
+      return eventStream(changesOf(platform, { topic: "tasks", show: () => showTask(platform, id), goesOn }, signal));
+    }),
     handle(routes.change, async ({ platform, params, body: { knowledge, ...body } }) => {
       const before = await requireTask(platform, params.id);
       const change = await checkWork(platform, body);

@@ -1,29 +1,19 @@
 /** What the owner may ask of a task. Each change throws if the task is in no state for it. */
+
 import { invalidField, RoostError } from "../../contracts/errors.ts";
 import { atRest, type PlannedStep, type TaskChange, underWay } from "../../contracts/tasks.ts";
 import type { Platform } from "../../platform/index.ts";
 import { findAgent } from "../agents/index.ts";
 import { folderOf } from "../files/index.ts";
-import { describeBudget, isSpent } from "./budget.ts";
-import { cancelled, completedIfDone, currentStep, storedStep, withStatus, withStep } from "./states.ts";
+import { paused, refuse, requireResumable, withStatus } from "../plans/index.ts";
+import { cancelled, completedIfDone, currentStep, storedStep, withStep } from "./states.ts";
 import type { TaskRow } from "./tables.ts";
 
-function refuse({ status }: TaskRow, wanted: string): never {
-  const state = status === "failed" ? "has failed" : `is ${status.replaceAll("_", " ")}`;
-  throw new RoostError("conflict", `This task ${state}, so ${wanted}.`);
-}
-
-export function pause(task: TaskRow): TaskRow {
-  if (task.status === "paused") return task;
-  return underWay.includes(task.status) ? withStatus(task, "paused") : refuse(task, "there is nothing to pause");
-}
+export const pause = (task: TaskRow): TaskRow => paused("task", task);
 
 export function resume(task: TaskRow): TaskRow {
   if (underWay.includes(task.status)) return task;
-  if (!atRest.includes(task.status)) refuse(task, "it cannot go on. Make a new one");
-  if (task.short_of && isSpent(task, task.short_of)) {
-    refuse(task, `raise its ${task.short_of} first. It has used its ${describeBudget(task, task.short_of)}`);
-  }
+  requireResumable("task", task);
   const step = currentStep(task);
   if (!step) return withStatus(task, "planning");
   // Nothing runs before the owner has seen that there is a plan.
@@ -35,12 +25,12 @@ export function resume(task: TaskRow): TaskRow {
 
 export function cancel(task: TaskRow): TaskRow {
   if (task.status === "cancelled") return task;
-  return task.status === "completed" ? refuse(task, "there is nothing to cancel") : cancelled(task);
+  return task.status === "completed" ? refuse("task", task, "there is nothing to cancel") : cancelled(task);
 }
 
 function withPlan(task: TaskRow, plan: PlannedStep[]): TaskRow {
   if (!atRest.includes(task.status)) {
-    refuse(task, `its steps cannot be changed${underWay.includes(task.status) ? ". Pause it first" : ""}`);
+    refuse("task", task, `its steps cannot be changed${underWay.includes(task.status) ? ". Pause it first" : ""}`);
   }
   const kept = task.steps.filter(({ status }) => status === "passed" || status === "running");
   if (!kept[0] && !plan[0]) throw invalidField("steps", "A task needs at least one step.");

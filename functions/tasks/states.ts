@@ -1,8 +1,9 @@
 /** How a task and its steps move from one state to the next. All of it is pure. */
-import { type BudgetName, type PlannedStep, type TaskStatus, underWay } from "../../contracts/tasks.ts";
+
+import { type BudgetName, type PlannedStep, underWay } from "../../contracts/tasks.ts";
 import { clip } from "../../core/compaction.ts";
-import { describeBudget, isSpent } from "./budget.ts";
-import type { Report, StoredStep, TaskRow } from "./tables.ts";
+import { type Report, withoutBudget, withStatus } from "../plans/index.ts";
+import type { StoredStep, TaskRow } from "./tables.ts";
 
 const longestReason = 1000;
 
@@ -15,6 +16,8 @@ export function storedStep({ command = null, ...step }: PlannedStep): StoredStep
 export const currentStep = ({ steps }: TaskRow): StoredStep | undefined =>
   steps.find(({ status }) => status !== "passed");
 
+export const chatsOf = ({ session_id }: TaskRow): string[] => [session_id];
+
 export const stepNumber = ({ steps }: TaskRow): number => steps.findIndex(({ status }) => status !== "passed") + 1;
 
 export const sendKey = (task: TaskRow): string => `step ${stepNumber(task)} attempt ${currentStep(task)?.sends}`;
@@ -26,17 +29,6 @@ export function withStep(task: TaskRow, change: Partial<StoredStep>): TaskRow {
   const current = currentStep(task);
   const steps = task.steps.map((step) => (step === current ? { ...step, ...change } : step));
   return { ...task, steps, stopping: change.status ? null : task.stopping };
-}
-
-export function withStatus(task: TaskRow, status: TaskStatus, reason: string | null = null): TaskRow {
-  const ended = ["completed", "failed", "cancelled"].includes(status);
-  return {
-    ...task,
-    status,
-    reason,
-    short_of: null,
-    finished_at: ended ? new Date(task.counted_to).toISOString() : null,
-  };
 }
 
 function reporting(task: TaskRow, level: Report["level"], what: string, text = task.reason ?? ""): TaskRow {
@@ -56,9 +48,7 @@ export const failed = (task: TaskRow, reason: string): TaskRow =>
 
 export function outOfBudget(task: TaskRow, name: BudgetName): TaskRow {
   const where = task.steps[0] ? `at step ${stepNumber(task)} of ${task.steps.length}` : "while planning";
-  const reached = isSpent(task, name) ? "It reached" : "Its next calls would pass";
-  const reason = `${reached} its budget of ${describeBudget(task, name)} ${where}. Raise that to go on.`;
-  return reporting({ ...withStatus(task, "out_of_budget", reason), short_of: name }, "warning", "is out of budget");
+  return reporting(withoutBudget(task, name, where), "warning", "is out of budget");
 }
 
 /** Only the first plan counts. */

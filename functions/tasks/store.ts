@@ -3,7 +3,7 @@ import { RoostError } from "../../contracts/errors.ts";
 import type { Task, TaskSummary } from "../../contracts/tasks.ts";
 import type { Platform } from "../../platform/index.ts";
 import { collectionsOfChat } from "../knowledge/index.ts";
-import { withTimeCounted } from "./budget.ts";
+import { changerOf } from "../plans/index.ts";
 import { warningOf } from "./states.ts";
 import { type TaskRow, taskTable as tasks } from "./tables.ts";
 
@@ -19,26 +19,7 @@ export async function requireTask(platform: Platform, id: string): Promise<TaskR
   return row;
 }
 
-/**
- * The one way to change a task. The owner, its chat, the planner and the clock all do, so `change` is pure, and is
- * asked again if another came first. Resolves with undefined if the task is gone.
- */
-export async function changeTask(
-  platform: Platform,
-  id: string,
-  change: (task: TaskRow) => TaskRow,
-): Promise<TaskRow | undefined> {
-  for (;;) {
-    const read = await findTask(platform, eq(tasks.id, id));
-    if (!read) return undefined;
-    const next = { ...change(withTimeCounted(read, Date.now())), revision: read.revision + 1 };
-    const unchanged = and(eq(tasks.id, id), eq(tasks.revision, read.revision));
-    if (await platform.database.update(tasks).set(next).where(unchanged).returning({ id: tasks.id }).get()) {
-      await announce(platform);
-      return next;
-    }
-  }
-}
+export const changeTask = changerOf(tasks, "tasks");
 
 function summaryOf(row: TaskRow): TaskSummary {
   const { id, agent_id, name, status, reason, steps, created_at, started_at, finished_at } = row;

@@ -1,7 +1,6 @@
 import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import type { InboxNotification } from "../../contracts/inbox.ts";
-import type { BudgetName, TaskBudget, TaskStatus, TaskStep, TaskUse } from "../../contracts/tasks.ts";
-import type { WorkSettings } from "../../contracts/triggers.ts";
+import type { TaskStep } from "../../contracts/tasks.ts";
+import { planColumns, type Report } from "../plans/index.ts";
 
 export interface StoredStep extends TaskStep {
   /** How many messages have asked for it. With its place in the plan, that is the key of the latest. */
@@ -20,36 +19,16 @@ export interface StoredStep extends TaskStep {
   not_before: number;
 }
 
-export type Report = Pick<InboxNotification, "id" | "level" | "title" | "body">;
-
 export const taskTable = sqliteTable(
   "tasks",
   {
-    id: text().primaryKey(),
-    /** Each write names the one that it read. */
-    revision: integer().notNull().default(0),
-    agent_id: text().notNull(),
-    name: text().notNull(),
-    goal: text().notNull(),
-    model: text(),
+    ...planColumns(),
     working_folder: text(),
-    project_id: text(),
-    approval: text().$type<WorkSettings["approval"]>().notNull().default("auto"),
-    allow: text({ mode: "json" }).$type<string[]>().notNull().default([]),
     /** These two are those of the chat that it came from. */
     audience: text(),
     memory: integer({ mode: "boolean" }).notNull().default(true),
     from_session_id: text(),
     from_message_id: text(),
-    dry_run: integer({ mode: "boolean" }).notNull().default(false),
-    retries: integer().notNull(),
-    budget: text({ mode: "json" }).$type<TaskBudget>().notNull(),
-    used: text({ mode: "json" }).$type<TaskUse>().notNull(),
-    /** Up to when, in milliseconds, its time has been counted. */
-    counted_to: integer().notNull().default(0),
-    status: text().$type<TaskStatus>().notNull(),
-    reason: text(),
-    short_of: text().$type<BudgetName>(),
     steps: text({ mode: "json" }).$type<StoredStep[]>().notNull(),
     /** Chosen at once, so that the planner's calls are counted under it. */
     session_id: text().notNull().unique(),
@@ -60,9 +39,6 @@ export const taskTable = sqliteTable(
     stopping: text().$type<"task" | "timeout">(),
     /** What the owner is still to be told. */
     report: text({ mode: "json" }).$type<Report>(),
-    created_at: text().notNull(),
-    started_at: text(),
-    finished_at: text(),
   },
   (table) => [
     index("tasks_status").on(table.status),
