@@ -37,6 +37,7 @@ import { plugins } from "./functions/plugins/index.ts";
 import { privacy } from "./functions/privacy/index.ts";
 import { projects } from "./functions/projects/index.ts";
 import { providers } from "./functions/providers/index.ts";
+import { rules } from "./functions/rules/index.ts";
 import { runs } from "./functions/runs/index.ts";
 import { sandbox } from "./functions/sandbox/index.ts";
 import { schedules } from "./functions/schedules/index.ts";
@@ -101,8 +102,9 @@ const features = [
   documents,
   goals,
   asides,
-  // Before the triggers, which would delete its checks along with their agent.
+  // Before the triggers, which would delete their rows along with their agent.
   heartbeat,
+  rules,
   triggers,
   schedules,
   tasks,

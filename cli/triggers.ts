@@ -90,6 +90,7 @@ export interface TriggerCommands<Item extends Trigger> {
   list(client: RoostClient): Promise<Item[]>;
   /** Its own lines in `show`. */
   about(item: Item): string[][];
+  startsChats?(item: Item): boolean;
   setPaused(client: RoostClient, id: string, paused: boolean): Promise<Item>;
   run(client: RoostClient, id: string): Promise<TriggerRun>;
   runs(client: RoostClient, id: string, query: Partial<RunsQuery>): Promise<{ data: TriggerRun[] }>;
@@ -106,13 +107,14 @@ export async function findTrigger<Item extends Trigger>(
 
 export function describeTrigger<Item extends Trigger>(kind: TriggerCommands<Item>, item: Item): string {
   const { id, name, paused, paused_because, model, working_folder, approval, allow, instructions } = item;
+  const works = kind.startsChats?.(item) ?? true;
   const rows = [
     [shortId(id), name],
     ...kind.about(item),
     ["Paused", paused ? (paused_because ?? "by you") : ""],
     ["Model", model ?? ""],
     ["Folder", working_folder ?? ""],
-    ["Unasked", [approval, ...allow.map(spelledOut)].join(", ")],
+    ["Unasked", works ? [approval, ...allow.map(spelledOut)].join(", ") : ""],
     ["Sends to", item.deliver_to ?? ""],
     ["Does", oneLine(instructions, 500)],
   ];
@@ -156,7 +158,9 @@ export function addTriggerCommands<Item extends Trigger>(
     const run = await kind.run(client, id);
     const text = run.session_id
       ? `Started. Follow it with: roost chat --chat ${shortId(run.session_id)}`
-      : "Queued behind the run under way.";
+      : run.status === "queued"
+        ? "Queued behind the run under way."
+        : `${statusWords[run.status]}.`;
     return { value: run, text: text + note };
   }).hook("preAction", () => {
     note = machine.server() ? "" : "\nRoost is not running, so it goes on at the next start.";

@@ -33,11 +33,12 @@ export function roughly(ms: number): string {
   return parts.join(" ") || "0 s";
 }
 
-/** Why it did not run or failed, and how late it began. */
-export function remarksOn({ manual, reason, sleep_ms, queue_ms }: TriggerRun): string[] {
+/** What fired it, why it did not run or failed, and how late it began. */
+export function remarksOn({ manual, cause, reason, sleep_ms, queue_ms }: TriggerRun): string[] {
   const late = queue_ms !== null && sleep_ms + queue_ms >= worthMentioningMs;
   return [
     manual && "Started by you.",
+    cause,
     late &&
       `${roughly(sleep_ms + queue_ms)} late: ${roughly(sleep_ms)} off or asleep, ${roughly(queue_ms)} in the queue.`,
     reason,
@@ -47,6 +48,7 @@ export function remarksOn({ manual, reason, sleep_ms, queue_ms }: TriggerRun): s
 const keepsGrants: Partial<Record<Source, string>> = {
   schedule: "this schedule",
   watcher: "this watcher",
+  rule: "this rule",
   heartbeat: "the heartbeat",
 };
 

@@ -12,7 +12,7 @@ export const messageText = z
   .refine((text) => text.trim() !== "", "A message needs some text");
 
 /** Nobody watches these chats: Roost or another program begins them. */
-export const unattendedSources = ["schedule", "watcher", "heartbeat", "task", "mcp"] as const;
+export const unattendedSources = ["schedule", "watcher", "heartbeat", "rule", "task", "mcp"] as const;
 
 /** Where a message or a chat came in. The server stamps it; a caller cannot claim one. */
 export const source = z.enum(["ui", "api", "dispatch", "run", "subagent", "channel", ...unattendedSources]);

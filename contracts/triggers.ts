@@ -1,10 +1,10 @@
-/** What schedules, watchers and the heartbeat's checks have in common: each starts chats while the owner is away. */
+/** What schedules, watchers, rules and the heartbeat's checks have in common: each starts chats while the owner is away. */
 import { z } from "zod";
 import { notificationLevel } from "./inbox.ts";
 import { messageText } from "./session-messages.ts";
 import { sessionOptions } from "./session-view.ts";
 
-export const triggerKind = z.enum(["schedule", "watcher", "heartbeat"]);
+export const triggerKind = z.enum(["schedule", "watcher", "heartbeat", "rule"]);
 export type TriggerKind = z.infer<typeof triggerKind>;
 
 export const triggerLimits = { ofAKind: 10_000, failures: 3, runningPerAgent: 4, history: 10_000 };
@@ -66,6 +66,7 @@ export const triggerRun = z.object({
   status: runStatus,
   session_id: z.string().nullable().describe("Null if it never began, or its chat has been deleted"),
   manual: z.boolean(),
+  cause: z.string().optional().describe("The event that fired a rule"),
   reason: z.string().nullable().describe("Why it failed or did not run"),
   started_at: z.iso.datetime().nullable(),
   finished_at: z.iso.datetime().nullable(),

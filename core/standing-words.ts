@@ -1,5 +1,6 @@
 /** Chooses which of the owner's own words outlive a compaction. No model rewrites them, so none can lose them. */
 import type { Compaction, SessionMessage } from "../contracts/sessions.ts";
+import { withoutEvent } from "./quoted-event.ts";
 import { estimateText } from "./tokens.ts";
 
 type Passage = Compaction["kept"][number];
@@ -56,8 +57,12 @@ export interface Sources {
 
 export function standingWords({ earlier, replaced, requestId, quotes }: Sources, budget: number): Passage[] {
   const said = replaced.filter((message) => message.role === "user");
-  const fresh = said.flatMap(({ id, text }, at) =>
-    passagesOf(text, id === requestId ? ranks.request : !earlier && at === 0 ? ranks.opening : 0, quotes),
+  const fresh = said.flatMap(({ id, text, source }, at) =>
+    passagesOf(
+      source === "rule" ? withoutEvent(text) : text,
+      id === requestId ? ranks.request : !earlier && at === 0 ? ranks.opening : 0,
+      quotes,
+    ),
   );
   // Once a later message has come, an old request is as good as its wording.
   const carried = (earlier ?? []).map((passage) =>

@@ -73,6 +73,7 @@ const priorityBySource: Record<Source, Priority> = {
   subagent: "task",
   schedule: "schedule",
   watcher: "schedule",
+  rule: "schedule",
   task: "task",
   heartbeat: "housekeeping",
 };

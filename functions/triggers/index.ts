@@ -1,5 +1,5 @@
 /**
- * What schedules, watchers and the heartbeat share: one table of triggers, one of runs, and each agent's queue.
+ * What schedules, watchers, rules and the heartbeat share: one table of triggers, one of runs, and each agent's queue.
  * A kind decides when a run is due, records it, and hands its chats' events to `followRun`.
  */
 import { eq } from "drizzle-orm";

@@ -16,7 +16,16 @@ export const isOpen = inArray(runs.status, ["queued", "running", "waiting"]);
 
 export type NewRun = Pick<
   typeof runs.$inferInsert,
-  "trigger_id" | "key" | "status" | "due_at" | "noticed_at" | "manual" | "detail" | "reason"
+  | "trigger_id"
+  | "key"
+  | "status"
+  | "due_at"
+  | "noticed_at"
+  | "manual"
+  | "detail"
+  | "reason"
+  | "started_at"
+  | "finished_at"
 >;
 
 /** A key that its trigger has had is ignored. Call `advance` afterwards for those that are queued. */

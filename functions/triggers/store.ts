@@ -20,7 +20,12 @@ import { type RunRow, runTable as runs, type TriggerRow, triggerTable as trigger
 import { advance } from "./timer.ts";
 import { checkWork } from "./work.ts";
 
-const listedAt: Record<TriggerKind, string> = { schedule: "/schedules", watcher: "/watchers", heartbeat: "/heartbeat" };
+const listedAt: Record<TriggerKind, string> = {
+  schedule: "/schedules",
+  watcher: "/watchers",
+  heartbeat: "/heartbeat",
+  rule: "/rules",
+};
 
 export const announce = ({ host }: Platform): Promise<null> => host.bulletin.post({ topics: ["triggers"] });
 

@@ -7,10 +7,13 @@ const maxDepth = 128;
 
 /** Reads a JSON body, whatever its Content-Type says, as `curl -d` and several clients name none. Empty means `{}`. */
 export async function readJson(request: Request): Promise<unknown> {
-  const bytes = await readBytes(request, maxJsonMegabytes);
+  return parseJson(new TextDecoder().decode(await readBytes(request, maxJsonMegabytes)));
+}
+
+export function parseJson(text: string): unknown {
   let body: unknown;
   try {
-    body = JSON.parse(new TextDecoder().decode(bytes) || "{}");
+    body = JSON.parse(text || "{}");
   } catch (error) {
     throw new RoostError("invalid_request", `The body is not valid JSON: ${(error as Error).message}.`);
   }

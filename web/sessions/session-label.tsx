@@ -10,6 +10,7 @@ export const sourceLabels: Record<Source, string> = {
   subagent: "Subagent",
   schedule: "Schedule",
   watcher: "Watcher",
+  rule: "Rule",
   heartbeat: "Heartbeat",
   task: "Task",
   mcp: "MCP",

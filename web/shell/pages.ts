@@ -37,6 +37,7 @@ import {
   Share2,
   Signpost,
   SlidersHorizontal,
+  Split,
   Table2,
   TextSearch,
 } from "lucide-react";
@@ -170,6 +171,15 @@ export const pages: PageEntry[] = [
     keywords: "folder files downloads monitor automation",
     component: lazy(() => import("../watchers/watchers-page.tsx")),
     item: lazy(() => import("../watchers/watcher-page.tsx")),
+  },
+  {
+    path: "/rules",
+    label: "Rules",
+    icon: Split,
+    group: "Work",
+    keywords: "routing webhook event failed stalled check github automation",
+    component: lazy(() => import("../rules/rules-page.tsx")),
+    item: lazy(() => import("../rules/rule-page.tsx")),
   },
   {
     path: "/channels",

@@ -8,6 +8,29 @@ type Brief = Pick<TriggerFields, "name" | "instructions" | "level" | "deliver_to
 
 const levels = { info: "A quiet note", success: "News", warning: "A warning", error: "An alarm" };
 
+type Report = Pick<Brief, "level" | "deliver_to">;
+
+interface ReportProps {
+  report: Report;
+  edit: Edit<Report>;
+  label?: string;
+}
+
+export function ReportFields({ report, edit, label = "Its answer reaches the inbox as" }: ReportProps): ReactNode {
+  return (
+    <>
+      <SelectField
+        label={label}
+        hint="Settings says which of these also reach the desktop."
+        choices={levels}
+        value={report.level}
+        onChange={({ target }) => edit({ level: target.value as Report["level"] })}
+      />
+      <DestinationField value={report.deliver_to} onChange={(deliver_to) => edit({ deliver_to })} />
+    </>
+  );
+}
+
 /** What a trigger is called, what its agent is told, and how loudly it reports. */
 export function BriefFields({ brief, edit, example }: { brief: Brief; edit: Edit<Brief>; example: string }): ReactNode {
   return (
@@ -22,14 +45,7 @@ export function BriefFields({ brief, edit, example }: { brief: Brief; edit: Edit
           value={brief.instructions}
           onChange={({ target }) => edit({ instructions: target.value })}
         />
-        <SelectField
-          label="Its answer reaches the inbox as"
-          hint="Settings says which of these also reach the desktop."
-          choices={levels}
-          value={brief.level}
-          onChange={({ target }) => edit({ level: target.value as Brief["level"] })}
-        />
-        <DestinationField value={brief.deliver_to} onChange={(deliver_to) => edit({ deliver_to })} />
+        <ReportFields report={brief} edit={edit} />
       </div>
     </div>
   );

@@ -17,7 +17,8 @@ interface TriggerPageProps {
   remarks?: ReactNode;
   calls: {
     setPaused(paused: boolean): Promise<unknown>;
-    run(): Promise<unknown>;
+    /** Absent for one that cannot be run by hand. */
+    run?(): Promise<unknown>;
     remove(): Promise<unknown>;
     runs: LoadRuns;
   };
@@ -28,6 +29,7 @@ interface TriggerPageProps {
 /** One trigger: what can be done with it, its history, and its form. */
 export function TriggerPage({ trigger, noun, parent, intro, remarks, calls, children }: TriggerPageProps): ReactNode {
   const { id, name, paused, paused_because } = trigger;
+  const { run } = calls;
   const action = useAction();
   return (
     <SettingsPage
@@ -45,9 +47,11 @@ export function TriggerPage({ trigger, noun, parent, intro, remarks, calls, chil
           <Button onClick={firstClick(() => action.run(() => calls.setPaused(!paused)))}>
             {paused ? "Resume" : "Pause"}
           </Button>
-          <Button variant="primary" onClick={firstClick(() => action.run(calls.run))}>
-            Run now
-          </Button>
+          {run && (
+            <Button variant="primary" onClick={firstClick(() => action.run(run))}>
+              Run now
+            </Button>
+          )}
         </>
       }
     >
