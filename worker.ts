@@ -50,6 +50,7 @@ import { storage } from "./functions/storage/index.ts";
 import { subagents } from "./functions/subagents/index.ts";
 import { system } from "./functions/system/index.ts";
 import { tasks } from "./functions/tasks/index.ts";
+import { terminals } from "./functions/terminals/index.ts";
 import { themes } from "./functions/themes/index.ts";
 import { titles } from "./functions/titles/index.ts";
 import { tools } from "./functions/tools/index.ts";
@@ -128,6 +129,7 @@ const features = [
   computer,
   voice,
   desktop,
+  terminals,
   mcpServer,
   privacy,
   storage,

@@ -6,9 +6,9 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
-import type { RoostClient } from "../client/index.ts";
 import { watcherRoutes as routes } from "../contracts/watchers.ts";
-import { median, table } from "./report.ts";
+import { during } from "./latency.ts";
+import { table } from "./report.ts";
 import { inScratch } from "./scratch.ts";
 import { scriptedProvider, withScriptedRoost } from "./servers/scripted.ts";
 
@@ -34,19 +34,6 @@ const answer: RequestListener = async (request, response) => {
   response.end(`data: ${JSON.stringify({ choices })}\n\ndata: [DONE]\n\n`);
 };
 
-/** Times a request that crosses workerd, the host and the database, again and again until the work is over. */
-async function during(client: RoostClient, name: string, work: Promise<unknown>): Promise<(string | number)[]> {
-  const times: number[] = [];
-  const over = work.then(() => true);
-  do {
-    const began = performance.now();
-    await client.call(routes.list, {});
-    times.push(performance.now() - began);
-  } while (!(await Promise.race([over, sleep(20, false)])));
-  const p99 = times.toSorted((a, b) => a - b)[Math.floor(times.length * 0.99)] ?? 0;
-  return [name, times.length, ...[median(times), p99, Math.max(...times)].map((ms) => ms.toFixed(0))];
-}
-
 await inScratch(async (scratch) => {
   const [folder, source] = [join(scratch, "tree"), join(scratch, "burst")];
   plant(folder, "old", treeFiles);
@@ -58,7 +45,8 @@ await inScratch(async (scratch) => {
     const createdMs = performance.now() - began;
     await sleep(quietMs);
 
-    const rows = [await during(client, "Idle", sleep(quietMs))];
+    const list = (): Promise<unknown> => client.call(routes.list, {});
+    const rows = [await during(list, "Idle", sleep(quietMs))];
     const copy = { began: performance.now(), ended: 0 };
     async function burst(): Promise<void> {
       // By another process, so that this one's timing is not held up.
@@ -66,7 +54,7 @@ await inScratch(async (scratch) => {
       copy.ended = performance.now();
       while (!asked[0] && performance.now() < copy.ended + 120_000) await sleep(20);
     }
-    rows.push(await during(client, "From the burst until its run", burst()));
+    rows.push(await during(list, "From the burst until its run", burst()));
     await sleep(2 * quietMs);
 
     const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;

@@ -5,6 +5,7 @@ import { pathParameter, type Route, type RouteParams } from "../contracts/route.
 import type { ListenOptions } from "../contracts/voice.ts";
 import { readFailure } from "./failure.ts";
 import { type Heard, type Listening, openListening } from "./listen.ts";
+import { type Attachment, type Drawing, openAttachment } from "./terminal.ts";
 
 type Arguments<R extends Route> = (keyof RouteParams<R> extends never ? unknown : { params: RouteParams<R> }) &
   (R extends { body: infer Body extends z.ZodType } ? { body: z.input<Body> } : unknown) &
@@ -73,6 +74,11 @@ export class RoostClient {
   /** Live speech to text. */
   listen(options: Partial<ListenOptions>, onEvent: (event: Heard) => void): Listening {
     return openListening({ url: this.url, token: this.#token }, options, onEvent);
+  }
+
+  /** Shows a terminal, and types into it. */
+  attach(id: string, draw: (event: Drawing) => Promise<void>): Attachment {
+    return openAttachment({ url: this.url, token: this.#token }, id, draw);
   }
 
   async #send(route: Route, args: AnyArguments): Promise<Response> {

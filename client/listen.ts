@@ -1,6 +1,7 @@
 /** Live speech to text, in a browser or in Node. */
 import { RoostError } from "../contracts/errors.ts";
 import { connectAgain, finishMessage, type ListenEvent, type ListenOptions, voiceRoutes } from "../contracts/voice.ts";
+import { openSocket, type Server } from "./socket.ts";
 
 export type Heard = Exclude<ListenEvent, { type: "error" }>;
 
@@ -17,7 +18,7 @@ export interface Listening {
 
 /** `RoostClient.listen` calls this. */
 export function openListening(
-  { url, token }: { url: string; token?: string },
+  { url, token }: Server,
   options: Partial<ListenOptions>,
   onEvent: (event: Heard) => void,
 ): Listening {
@@ -40,11 +41,7 @@ export function openListening(
   }
 
   function connect(): WebSocket {
-    // Only Node takes headers here. A browser sends its cookie.
-    const next: WebSocket = Reflect.construct(
-      WebSocket,
-      token ? [address, { headers: { authorization: `Bearer ${token}` } }] : [address],
-    );
+    const next = openSocket({ url, token }, address);
     next.onopen = () => {
       for (const message of waiting.splice(0)) next.send(message);
     };

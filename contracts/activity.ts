@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { defineRoute, listOf } from "./route.ts";
 
-export const activityKind = z.enum(["model", "tool", "approval", "request", "erasure", "restore"]);
+export const activityKind = z.enum(["model", "tool", "approval", "request", "erasure", "restore", "terminal"]);
 export type ActivityKind = z.infer<typeof activityKind>;
 
 export const locality = z.enum(["local", "cloud"]);

@@ -14,6 +14,7 @@ export const topic = z.enum([
   "knowledge",
   "channels",
   "desktop",
+  "terminals",
 ]);
 export type Topic = z.infer<typeof topic>;
 

@@ -42,6 +42,7 @@ import { createStorage } from "./storage/index.ts";
 import { prepareHome } from "./storage/prepare.ts";
 import { readRecovery } from "./storage/recovery.ts";
 import { settleRestore } from "./storage/settle.ts";
+import { createTerminals } from "./terminals/index.ts";
 import { createKeyring } from "./vault/keyring.ts";
 import { openUnlocked, type Unlocking } from "./vault/open.ts";
 import { handOver } from "./vault/unlock.ts";
@@ -176,6 +177,9 @@ export async function startHost(
     privacy,
     computer,
     search: own(createSearch(layout.database)),
+    terminals: own(
+      createTerminals({ env, activity, log, changed: () => void bulletin.post({ topics: ["terminals"] }) }),
+    ),
     voice: own(createVoice({ models: layout.models, env, record: activity.record, log })),
     watchers: own(createWatchers(layout, tellWorker)),
     channels: own(

@@ -23,7 +23,7 @@ export function findHeadlessShell(): string | undefined {
 }
 
 /** Debian's packages, by a program of each. */
-const packages = { "systemd-analyze": "systemd", bwrap: "bubblewrap" };
+const packages = { "systemd-analyze": "systemd", bwrap: "bubblewrap", less: "less" };
 
 const run = (command: string, ...args: string[]): unknown =>
   execFileSync(command, args, { stdio: "inherit", env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } });

@@ -32,6 +32,7 @@ import { secretMethods } from "./secrets.ts";
 import { signInMethods } from "./sign-ins.ts";
 import { storageMethods } from "./storage.ts";
 import { systemMethods } from "./system.ts";
+import { terminalMethods } from "./terminals.ts";
 import { voiceMethods } from "./voice.ts";
 import { watcherMethods } from "./watchers.ts";
 import { webMethods } from "./web.ts";
@@ -64,6 +65,7 @@ export const hostMethods = {
   plugins: pluginMethods,
   privacy: privacyMethods,
   search: searchMethods,
+  terminals: terminalMethods,
   voice: voiceMethods,
   watchers: watcherMethods,
   channels: channelMethods,

@@ -1,4 +1,13 @@
-import { ArchiveRestore, ArrowUpRight, Eraser, Hand, type LucideIcon, Sparkles, Wrench } from "lucide-react";
+import {
+  ArchiveRestore,
+  ArrowUpRight,
+  Eraser,
+  Hand,
+  type LucideIcon,
+  Sparkles,
+  SquareTerminal,
+  Wrench,
+} from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import { type ActivityKind, type ActivityRow, formatCost, hasContent } from "../../contracts/activity.ts";
@@ -11,6 +20,7 @@ const kinds: Record<ActivityKind, { icon: LucideIcon; label: string }> = {
   request: { icon: ArrowUpRight, label: "Request" },
   erasure: { icon: Eraser, label: "Erasure" },
   restore: { icon: ArchiveRestore, label: "Restore" },
+  terminal: { icon: SquareTerminal, label: "Terminal" },
 };
 
 const outcomes: Record<ActivityRow["outcome"], string> = {

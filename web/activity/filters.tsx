@@ -14,6 +14,7 @@ const kinds: Record<ActivityKind | "", string> = {
   request: "Requests",
   erasure: "Erasures",
   restore: "Restores",
+  terminal: "Terminals",
 };
 
 const selects: { name: string; label: string; choices: Record<string, string> }[] = [

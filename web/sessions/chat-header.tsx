@@ -6,6 +6,7 @@ import type { SessionView } from "../../contracts/sessions.ts";
 import { useAgents, useSandboxed } from "../agents/queries.ts";
 import { PanelButton } from "../panel/panel.tsx";
 import { useProjects } from "../projects/queries.ts";
+import { TerminalsButton } from "../terminals/terminals.tsx";
 import { ChatMenu } from "./chat-menu.tsx";
 import { useChat } from "./chat-scope.tsx";
 import "../memory/memory.css";
@@ -29,6 +30,7 @@ export function ChatHeader({ view }: { view: SessionView }): ReactNode {
       {project && <Place icon={FolderKanban} href={`/projects/${project.id}`} name={project.name} />}
       {agent && <Place icon={Bot} href={`/agents/${agent.id}`} name={agent.name} />}
       {sandboxed && <Place icon={Box} href={`/sandbox/${view.agent_id}`} name="Sandbox" />}
+      <TerminalsButton key={view.id} />
       <PanelButton />
       {!view.parent_id && <ChatMenu session={view} label="Chat options" inPalette={focused} />}
     </>

@@ -4,6 +4,7 @@ import { ChatComposer } from "../composer/chat-composer.tsx";
 import { RunningJobs } from "../jobs/jobs.tsx";
 import { Panel } from "../panel/panel.tsx";
 import { useSettings } from "../server/queries.ts";
+import { Terminals } from "../terminals/terminals.tsx";
 import { Conversation } from "../transcript/conversation.tsx";
 import { SubagentFooter } from "../transcript/subagent-footer.tsx";
 import { GoalStatus } from "../workflow/goal.tsx";
@@ -43,6 +44,7 @@ export function Chat({ view, loadEarlier }: { view: SessionView; loadEarlier: Lo
         <AnswerReader view={view} />
       </Suspense>
       <Panel view={view} />
+      <Terminals key={view.id} />
     </div>
   );
 }

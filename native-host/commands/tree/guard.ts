@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
+import type { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { packageFile } from "../../installation.ts";
 import { TreeMembers } from "./members.ts";
@@ -10,7 +11,7 @@ const watching = `read leader; read _; kill -s STOP -- -$leader; "$@" $$ $leader
 export const graceMs = 1000;
 
 /** Ends a program and all that it starts, when asked and when the host dies. */
-export class TreeGuard<Leader extends ChildProcess> {
+export class TreeGuard<Leader extends EventEmitter & { pid?: number }> {
   readonly mark = randomUUID();
   readonly leader: Leader;
   readonly members: TreeMembers;
