@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { ggufBytes } from "../models/library.ts";
 import { scriptedHub } from "../models/scripted-hub.ts";
 import { startVendor } from "../providers/vendor.ts";
+import { thorough } from "../support/lanes.ts";
 import { addProvider } from "../support/provider.ts";
 import { eventually, newHome, runRoost, startRoost } from "../support/roost.ts";
 
@@ -13,21 +14,25 @@ const rows = async (query = "") => (await roost.api("GET", `/activity?limit=1000
 const callsOf = async (model) => (await rows("kind=model")).filter(({ name }) => name === model);
 const ask = (model, more) => roost.request("POST", "/v1/chat/completions", { model, messages, ...more });
 
-test("a pull with no server, and a search through one, leave a row for each request and redirect", async () => {
-  const hub = await scriptedHub({ "org/Heron": { "heron.gguf": await ggufBytes() } });
-  const options = { home: newHome(), env: { HF_ENDPOINT: hub.url } };
-  expect((await runRoost(["pull", "org/Heron"], options)).code).toBe(0);
-  const later = await startRoost(options);
-  await later.api("GET", "/local-models/hub/search?query=private-words");
-  const logged = (await later.api("GET", "/activity")).data.reverse();
-  expect(logged.map(({ name, detail }) => `${name} ${detail}`)).toEqual(
-    hub.requests.map(({ place, url }) => `${place === "hub" ? hub.url : hub.storeUrl} GET ${url.pathname}`),
-  );
-  expect(logged.slice(-2)).toMatchObject([
-    { name: hub.storeUrl, purpose: "download" },
-    { kind: "request", purpose: "search", locality: "local" },
-  ]);
-});
+test(
+  "a pull with no server, and a search through one, leave a row for each request and redirect",
+  thorough,
+  async () => {
+    const hub = await scriptedHub({ "org/Heron": { "heron.gguf": await ggufBytes() } });
+    const options = { home: newHome(), env: { HF_ENDPOINT: hub.url } };
+    expect((await runRoost(["pull", "org/Heron"], options)).code).toBe(0);
+    const later = await startRoost(options);
+    await later.api("GET", "/local-models/hub/search?query=private-words");
+    const logged = (await later.api("GET", "/activity")).data.reverse();
+    expect(logged.map(({ name, detail }) => `${name} ${detail}`)).toEqual(
+      hub.requests.map(({ place, url }) => `${place === "hub" ? hub.url : hub.storeUrl} GET ${url.pathname}`),
+    );
+    expect(logged.slice(-2)).toMatchObject([
+      { name: hub.storeUrl, purpose: "download" },
+      { kind: "request", purpose: "search", locality: "local" },
+    ]);
+  },
+);
 
 test("each model API leaves one row for the call, and its request is on record before it arrives", async () => {
   const before = (await rows("kind=request")).length;

@@ -49,35 +49,39 @@ test("among 200 tools in a window of 8,192, one is found, loaded and approved as
   expectGrowth(small.requests.slice(from));
 });
 
-test("a rule and a ticket outlive three compactions, one of whose summaries fails, and nothing is deleted", async () => {
-  const chat = await openChat(roost, { model: small.model, working_folder: temporaryFolder() });
-  const rule = "Never touch ledger.txt; the ticket is Q-81";
-  const from = small.requests.length;
-  await say(roost, chat.id, rule);
-  let view = await chat.play("The password of the shed is marmalade.");
-  let turns = 2;
-  for (; view.compactions.length < 3; turns++) {
-    const fails = view.compactions.length === 1;
-    summaries = () => [fails ? { status: 400, error: "No summary today" } : "Notes were read."];
-    await say(roost, chat.id, `Note ${turns}. ${`The weather on day ${turns} was mild and grey. `.repeat(50)}`);
-    view = await whenIdle(roost, chat.id);
-    expect(view.error).toBeNull();
-    expect(JSON.stringify(small.requests.at(-1).body.messages)).toContain(rule);
-    expect(Math.abs(view.context.tokens / small.requests.at(-1).tokens - 1)).toBeLessThan(0.05);
-  }
-  expect(view.compactions.map(({ failure }) => failure)).toEqual([null, expect.stringContaining("No summary"), null]);
-  expect(view.compactions[2].summarized_through).toBe(view.compactions[2].through);
-  expect(view.messages).toHaveLength(turns * 2);
-  expect(turns).toBeGreaterThan(12);
-  expect(Math.max(...small.requests.slice(from).map(({ tokens }) => tokens))).toBeLessThan(8192);
+test(
+  "a rule and a ticket outlive three compactions, one of whose summaries fails, and nothing is deleted",
+  thorough,
+  async () => {
+    const chat = await openChat(roost, { model: small.model, working_folder: temporaryFolder() });
+    const rule = "Never touch ledger.txt; the ticket is Q-81";
+    const from = small.requests.length;
+    await say(roost, chat.id, rule);
+    let view = await chat.play("The password of the shed is marmalade.");
+    let turns = 2;
+    for (; view.compactions.length < 3; turns++) {
+      const fails = view.compactions.length === 1;
+      summaries = () => [fails ? { status: 400, error: "No summary today" } : "Notes were read."];
+      await say(roost, chat.id, `Note ${turns}. ${`The weather on day ${turns} was mild and grey. `.repeat(50)}`);
+      view = await whenIdle(roost, chat.id);
+      expect(view.error).toBeNull();
+      expect(JSON.stringify(small.requests.at(-1).body.messages)).toContain(rule);
+      expect(Math.abs(view.context.tokens / small.requests.at(-1).tokens - 1)).toBeLessThan(0.05);
+    }
+    expect(view.compactions.map(({ failure }) => failure)).toEqual([null, expect.stringContaining("No summary"), null]);
+    expect(view.compactions[2].summarized_through).toBe(view.compactions[2].through);
+    expect(view.messages).toHaveLength(turns * 2);
+    expect(turns).toBeGreaterThan(12);
+    expect(Math.max(...small.requests.slice(from).map(({ tokens }) => tokens))).toBeLessThan(8192);
 
-  const sticky = small.requests.length - 1;
-  const found = await chat.play(wrapped("history_search", { query: "shed passwords" }));
-  expect(toolResults(found)[0].text).toContain("marmalade");
-  expectGrowth(small.requests.slice(sticky));
-  const hits = (await roost.api("GET", "/messages?q=Q-81")).data;
-  expect(hits).toMatchObject([{ session_id: chat.id, message_id: view.messages[0].id }]);
-});
+    const sticky = small.requests.length - 1;
+    const found = await chat.play(wrapped("history_search", { query: "shed passwords" }));
+    expect(toolResults(found)[0].text).toContain("marmalade");
+    expectGrowth(small.requests.slice(sticky));
+    const hits = (await roost.api("GET", "/messages?q=Q-81")).data;
+    expect(hits).toMatchObject([{ session_id: chat.id, message_id: view.messages[0].id }]);
+  },
+);
 
 test("one long turn is compacted as it goes, and keeps its request", async () => {
   const working_folder = temporaryFolder();

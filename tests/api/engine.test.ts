@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
 import { say, startChat, whenIdle } from "../support/chats.ts";
+import { thorough } from "../support/lanes.ts";
 import { addProvider } from "../support/provider.ts";
 import { eventually, startRoost } from "../support/roost.ts";
 import { testModelId as model, testModelFile } from "../support/test-model.ts";
@@ -18,7 +19,7 @@ const complete = () =>
     max_tokens: 1,
   });
 
-test("a draft is computed before it is sent, in a new chat and in a later turn", async () => {
+test("a draft is computed before it is sent, in a new chat and in a later turn", thorough, async () => {
   const uncached = ({ messages }) => messages.at(-1).usage.input_tokens - messages.at(-1).usage.cached_tokens;
   expect(await roost.api("POST", "/sessions/prepare", { draft: question("Italy") })).toEqual({ prepared: true });
   const id = await startChat(roost, {}, question("Italy"));
@@ -29,7 +30,7 @@ test("a draft is computed before it is sent, in a new chat and in a later turn",
   expect(uncached(await whenIdle(roost, id))).toBeLessThan(16);
 });
 
-test("a deleted chat leaves nothing in the cache, not even its first draft", async () => {
+test("a deleted chat leaves nothing in the cache, not even its first draft", thorough, async () => {
   const entries = async () => (await roost.api("GET", "/engine")).cache.entries;
   await roost.api("DELETE", "/engine/cache");
   await roost.api("POST", "/sessions/prepare", { draft: `${question("Chile").repeat(2)} Or was it some other place?` });
@@ -104,7 +105,7 @@ test("a cleared cache has nothing to give, and an unloaded model is gone from /h
   await eventually(async () => (await roost.api("GET", "/health")).resident_models.length === 0);
 });
 
-test("the engine's settings are checked, and hold after a restart", async () => {
+test("the engine's settings are checked, and hold after a restart", thorough, async () => {
   for (const engine of [{ idle_minutes: 7 }, { idle: 5 }, { draft_model: "absent" }]) {
     expect((await roost.request("PATCH", "/settings", { engine })).ok).toBe(false);
   }

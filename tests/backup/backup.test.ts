@@ -5,6 +5,7 @@ import { DatabaseSync } from "node:sqlite";
 import { expect, test } from "vitest";
 import { lines, say, startChat, whenIdle } from "../support/chats.ts";
 import { temporaryFolder } from "../support/folders.ts";
+import { thorough } from "../support/lanes.ts";
 import { addProvider, saidLast } from "../support/provider.ts";
 import { eventually, runRoost, startRoost } from "../support/roost.ts";
 
@@ -49,44 +50,54 @@ test("an empty home is not backed up by itself", async () => {
   expect(await api("POST", "/backups/daily")).toEqual({ backup: null });
 });
 
-test("a backup taken in the middle of a turn holds no key and no file of workerd's, and tar can check it", async () => {
-  async function* script(body) {
-    yield `Re: ${saidLast(body)}`;
-    if (/Slowly/.test(saidLast(body))) await release.promise;
-  }
-  const provider = await addProvider(roost, script, { api_key: "sk-planted-key" });
-  requests = provider.requests;
-  agent = await api("POST", "/agents", { name: "Keeper", model: provider.model });
-  const agent_id = agent.id;
-  chat = await startChat(roost, { agent_id, title: "Soup" }, "Leeks and barley 🐝");
-  await whenIdle(roost, chat);
-  attachment = await api("POST", `/sessions/${chat}/attachments?name=notes.txt`, "Two leeks", {
-    "content-type": "application/octet-stream",
-  });
-  await api("POST", "/memory/entries", { agent_id, text: "My hives stand behind the barn." });
-  await query("CREATE TABLE harvest (kilos); INSERT INTO harvest VALUES (12)", true);
-  await api("POST", "/skills", { name: "bees", description: "Keeping bees", instructions: "Smoke first." });
-  yearly = await api("POST", "/schedules", { agent_id, name: "Leap", instructions: "Count", cron: "0 0 29 2 *" });
-  const at = new Date(Date.now() + 86_400_000).toISOString();
-  later = await api("POST", "/schedules", { agent_id, name: "Rent", instructions: "Pay the rent", at, missed: "all" });
-  await api("POST", `/agents/${agent_id}/dispatch`, { text: "Order seeds", at });
-  const steps = [{ title: "Dig", instructions: "Slowly dig", criteria: "It is dug" }];
-  task = await api("POST", "/tasks", { agent_id, name: "Pond", goal: "A pond", steps });
-  slow = await startChat(roost, { agent_id, title: "Slow" }, "Slowly talk");
-  await say(roost, slow, "Then this");
-  await eventually(() => asked("Slowly talk") && asked("Slowly dig"));
-  before = await everything();
-  expect(before).toMatchObject({ memory: [{}], rows: [[12]], found: [chat, chat], file: '"Two leeks"' });
+test(
+  "a backup taken in the middle of a turn holds no key and no file of workerd's, and tar can check it",
+  thorough,
+  async () => {
+    async function* script(body) {
+      yield `Re: ${saidLast(body)}`;
+      if (/Slowly/.test(saidLast(body))) await release.promise;
+    }
+    const provider = await addProvider(roost, script, { api_key: "sk-planted-key" });
+    requests = provider.requests;
+    agent = await api("POST", "/agents", { name: "Keeper", model: provider.model });
+    const agent_id = agent.id;
+    chat = await startChat(roost, { agent_id, title: "Soup" }, "Leeks and barley 🐝");
+    await whenIdle(roost, chat);
+    attachment = await api("POST", `/sessions/${chat}/attachments?name=notes.txt`, "Two leeks", {
+      "content-type": "application/octet-stream",
+    });
+    await api("POST", "/memory/entries", { agent_id, text: "My hives stand behind the barn." });
+    await query("CREATE TABLE harvest (kilos); INSERT INTO harvest VALUES (12)", true);
+    await api("POST", "/skills", { name: "bees", description: "Keeping bees", instructions: "Smoke first." });
+    yearly = await api("POST", "/schedules", { agent_id, name: "Leap", instructions: "Count", cron: "0 0 29 2 *" });
+    const at = new Date(Date.now() + 86_400_000).toISOString();
+    later = await api("POST", "/schedules", {
+      agent_id,
+      name: "Rent",
+      instructions: "Pay the rent",
+      at,
+      missed: "all",
+    });
+    await api("POST", `/agents/${agent_id}/dispatch`, { text: "Order seeds", at });
+    const steps = [{ title: "Dig", instructions: "Slowly dig", criteria: "It is dug" }];
+    task = await api("POST", "/tasks", { agent_id, name: "Pond", goal: "A pond", steps });
+    slow = await startChat(roost, { agent_id, title: "Slow" }, "Slowly talk");
+    await say(roost, slow, "Then this");
+    await eventually(() => asked("Slowly talk") && asked("Slowly dig"));
+    before = await everything();
+    expect(before).toMatchObject({ memory: [{}], rows: [[12]], found: [chat, chat], file: '"Two leeks"' });
 
-  expect(await cli(first, "backup", live)).toMatchObject({ code: 0, chats: 4, left_out: [] });
-  const cwd = temporaryFolder();
-  expect(spawnSync("tar", ["xzf", live], { cwd }).status).toBe(0);
-  expect(spawnSync("shasum", ["-a", "256", "-c", "SHA256SUMS"], { cwd }).status).toBe(0);
-  expect(spawnSync("grep", ["-r", "-e", "sk-planted-key", "-e", roost.token, cwd]).status).toBe(1);
-  expect(fs.globSync("**/*.sqlite", { cwd })).toEqual([]);
-  expect((await roost.request("POST", "/backups", { path: live })).status).toBe(409);
-  expect((await cli(first, "restore", live)).error.message).toContain("roost stop");
-});
+    expect(await cli(first, "backup", live)).toMatchObject({ code: 0, chats: 4, left_out: [] });
+    const cwd = temporaryFolder();
+    expect(spawnSync("tar", ["xzf", live], { cwd }).status).toBe(0);
+    expect(spawnSync("shasum", ["-a", "256", "-c", "SHA256SUMS"], { cwd }).status).toBe(0);
+    expect(spawnSync("grep", ["-r", "-e", "sk-planted-key", "-e", roost.token, cwd]).status).toBe(1);
+    expect(fs.globSync("**/*.sqlite", { cwd })).toEqual([]);
+    expect((await roost.request("POST", "/backups", { path: live })).status).toBe(409);
+    expect((await cli(first, "restore", live)).error.message).toContain("roost stop");
+  },
+);
 
 test("the daily backup goes to the owner's folder once, pushes out only its own oldest, and downloads", async () => {
   const folder = join(outside, "shelf");
@@ -145,62 +156,70 @@ test("backup, wipe and restore gives the same chats, memory and schedules, and w
   await roost.stop();
 });
 
-test("a restore into another home sets that aside, brings the keys if asked, and runs nothing that fell due", async () => {
-  const home = temporaryFolder();
-  for (const name of ["models", "activity"]) fs.mkdirSync(join(home, name));
-  for (const name of ["home.json", "roost.db", "activity/local-only", "models/mine.txt"])
-    fs.writeFileSync(join(home, name), "garbled");
-  const { set_aside } = await cli(home, "restore", stopped);
-  expect(fs.readdirSync(set_aside)).toEqual(["activity", "home.json", "roost.db"]);
-  expect(fs.existsSync(join(home, "models/mine.txt"))).toBe(true);
+test(
+  "a restore into another home sets that aside, brings the keys if asked, and runs nothing that fell due",
+  thorough,
+  async () => {
+    const home = temporaryFolder();
+    for (const name of ["models", "activity"]) fs.mkdirSync(join(home, name));
+    for (const name of ["home.json", "roost.db", "activity/local-only", "models/mine.txt"])
+      fs.writeFileSync(join(home, name), "garbled");
+    const { set_aside } = await cli(home, "restore", stopped);
+    expect(fs.readdirSync(set_aside)).toEqual(["activity", "home.json", "roost.db"]);
+    expect(fs.existsSync(join(home, "models/mine.txt"))).toBe(true);
 
-  roost = await startRoost({ home });
-  await api("POST", "/wake");
-  await eventually(async () => (await notices()).some((text) => /not run again.*Order seeds/.test(text)));
-  expect((await api("GET", `/schedules/${later.id}/runs`)).data).toMatchObject([{ status: "missed" }]);
-  expect(await api("GET", "/settings")).toMatchObject({ local_only: true });
-  await api("PATCH", "/settings", { local_only: false });
-  await say(roost, chat, "More");
-  await whenIdle(roost, chat);
-  expect(requests.at(-1).headers.authorization).toBe("Bearer sk-planted-key");
-  expect([asked("Pay the rent"), asked("Order seeds")]).toEqual([0, 0]);
-  await roost.stop();
-});
+    roost = await startRoost({ home });
+    await api("POST", "/wake");
+    await eventually(async () => (await notices()).some((text) => /not run again.*Order seeds/.test(text)));
+    expect((await api("GET", `/schedules/${later.id}/runs`)).data).toMatchObject([{ status: "missed" }]);
+    expect(await api("GET", "/settings")).toMatchObject({ local_only: true });
+    await api("PATCH", "/settings", { local_only: false });
+    await say(roost, chat, "More");
+    await whenIdle(roost, chat);
+    expect(requests.at(-1).headers.authorization).toBe("Bearer sk-planted-key");
+    expect([asked("Pay the rent"), asked("Order seeds")]).toEqual([0, 0]);
+    await roost.stop();
+  },
+);
 
-test("doctor names each damaged store, and a start sets them aside whole and goes on with the rest", async () => {
-  const { home } = roost;
-  edit(
-    join(home, "roost.db"),
-    `INSERT INTO memory_uses (session_id, entry_id, turn, stale) VALUES ('${slow}', 'gone', 't', 1)`,
-  );
-  const chatFile = fs
-    .globSync(join(home, "objects/roost-Session/[!m]*.sqlite"))
-    .find((file) => edit(file, `SELECT 1 FROM events WHERE number = 1 AND event LIKE '%${slow}%'`)[0]);
-  const garbled = [chatFile, join(home, "databases", `${agent.id}.db`), join(home, "secrets.json")];
-  for (const file of garbled) fs.writeFileSync(file, "garbled ".repeat(1024));
-  // Only the list of chats is hit, which a start does not notice by itself.
-  const database = join(home, "roost.db");
-  const [{ rootpage }] = edit(database, "SELECT rootpage FROM sqlite_master WHERE name = 'sessions'");
-  const damaged = fs.readFileSync(database).fill(0xff, (rootpage - 1) * 4096, rootpage * 4096);
-  fs.writeFileSync(database, damaged);
+test(
+  "doctor names each damaged store, and a start sets them aside whole and goes on with the rest",
+  thorough,
+  async () => {
+    const { home } = roost;
+    edit(
+      join(home, "roost.db"),
+      `INSERT INTO memory_uses (session_id, entry_id, turn, stale) VALUES ('${slow}', 'gone', 't', 1)`,
+    );
+    const chatFile = fs
+      .globSync(join(home, "objects/roost-Session/[!m]*.sqlite"))
+      .find((file) => edit(file, `SELECT 1 FROM events WHERE number = 1 AND event LIKE '%${slow}%'`)[0]);
+    const garbled = [chatFile, join(home, "databases", `${agent.id}.db`), join(home, "secrets.json")];
+    for (const file of garbled) fs.writeFileSync(file, "garbled ".repeat(1024));
+    // Only the list of chats is hit, which a start does not notice by itself.
+    const database = join(home, "roost.db");
+    const [{ rootpage }] = edit(database, "SELECT rootpage FROM sqlite_master WHERE name = 'sessions'");
+    const damaged = fs.readFileSync(database).fill(0xff, (rootpage - 1) * 4096, rootpage * 4096);
+    fs.writeFileSync(database, damaged);
 
-  const { code, checks } = await cli(home, "doctor", "--set-aside");
-  const faults = checks.filter(({ status }) => status === "fault");
-  expect(code).toBe(1);
-  expect(faults.filter(({ name }) => name === "Stores").map(({ detail }) => detail.split(" ")[0])).toEqual([
-    database,
-    ...garbled,
-  ]);
-  expect(faults.filter(({ area, fix }) => area !== "data" || !fix)).toEqual([]);
+    const { code, checks } = await cli(home, "doctor", "--set-aside");
+    const faults = checks.filter(({ status }) => status === "fault");
+    expect(code).toBe(1);
+    expect(faults.filter(({ name }) => name === "Stores").map(({ detail }) => detail.split(" ")[0])).toEqual([
+      database,
+      ...garbled,
+    ]);
+    expect(faults.filter(({ area, fix }) => area !== "data" || !fix)).toEqual([]);
 
-  roost = await startRoost({ home });
-  const aside = (await api("GET", "/storage")).set_aside.find(({ reason }) => reason === "damaged");
-  expect(fs.readFileSync(join(aside.path, "roost.db")).equals(damaged)).toBe(true);
-  for (const file of garbled) expect(fs.readFileSync(file.replace(home, aside.path), "utf8")).toHaveLength(8192);
-  expect((await notices()).filter((text) => text.includes(aside.path))).toHaveLength(4);
-  expect((await api("GET", "/sessions")).data).toContainEqual(expect.objectContaining({ id: chat, title: "Soup" }));
-  expect(await api("GET", `/schedules/${yearly.id}`)).toEqual(before.schedule);
-  expect((await api("GET", "/messages?q=barley")).data).toHaveLength(2);
-  await api("DELETE", `/memory/entries/${before.memory[0].id}`);
-  expect(await api("GET", "/activity/verify")).toMatchObject({ ok: true });
-});
+    roost = await startRoost({ home });
+    const aside = (await api("GET", "/storage")).set_aside.find(({ reason }) => reason === "damaged");
+    expect(fs.readFileSync(join(aside.path, "roost.db")).equals(damaged)).toBe(true);
+    for (const file of garbled) expect(fs.readFileSync(file.replace(home, aside.path), "utf8")).toHaveLength(8192);
+    expect((await notices()).filter((text) => text.includes(aside.path))).toHaveLength(4);
+    expect((await api("GET", "/sessions")).data).toContainEqual(expect.objectContaining({ id: chat, title: "Soup" }));
+    expect(await api("GET", `/schedules/${yearly.id}`)).toEqual(before.schedule);
+    expect((await api("GET", "/messages?q=barley")).data).toHaveLength(2);
+    await api("DELETE", `/memory/entries/${before.memory[0].id}`);
+    expect(await api("GET", "/activity/verify")).toMatchObject({ ok: true });
+  },
+);

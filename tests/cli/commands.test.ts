@@ -3,13 +3,14 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { projectRoot } from "../support/folders.ts";
+import { thorough } from "../support/lanes.ts";
 import { addProvider } from "../support/provider.ts";
 import { newHome, runRoost, startRoost } from "../support/roost.ts";
 import { testModelFile, testModelId } from "../support/test-model.ts";
 
 const json = async (args, options) => JSON.parse((await runRoost([...args, "--json"], options)).stdout);
 
-test("with no server: pull, list, run and rm", async () => {
+test("with no server: pull, list, run and rm", thorough, async () => {
   const home = newHome();
   expect((await runRoost(["pull", await testModelFile()], { home })).code).toBe(0);
   expect((await runRoost(["list"], { home })).stdout).toContain(testModelId);
@@ -61,7 +62,7 @@ test.each([
   await roost.stop();
 });
 
-test("two commands with no server share one, which lasts until the slower has ended", async () => {
+test("two commands with no server share one, which lasts until the slower has ended", thorough, async () => {
   const roost = await startRoost();
   const { model, requests } = await addProvider(roost, async function* ({ messages }) {
     await expect.poll(() => requests.length, { timeout: 60_000 }).toBe(2);
@@ -75,7 +76,7 @@ test("two commands with no server share one, which lasts until the slower has en
   expect(await json(["status"], { home: roost.home })).toMatchObject({ running: false });
 });
 
-test("help and version succeed, wrong usage exits with 2, and a failure is JSON under --json", async () => {
+test("help and version succeed, wrong usage exits with 2, and a failure is JSON under --json", thorough, async () => {
   const home = newHome();
   const { version } = JSON.parse(readFileSync(join(projectRoot, "package.json"), "utf8"));
   expect(await json(["version"], { home })).toEqual({ version });

@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { ensureDesktop } from "../../scripts/programs.ts";
+import { thorough } from "../support/lanes.ts";
 import { startRoost } from "../support/roost.ts";
 import { call, openChat, toolResults, wrapped } from "../support/script.ts";
 import { startDesktop } from "./desktop.ts";
@@ -18,40 +19,44 @@ describe.runIf(ensureDesktop())("under Xvfb", () => {
     await roost.api("PATCH", "/settings", { web: { allowed_private: [site.host] } });
   });
 
-  test("an agent fills in and submits a GTK dialog, and a chat's full approval spares it no question", async () => {
-    const fields = ["--add-entry=Name", "--add-password=Code", "--add-combo=Meal", "--combo-values=Fish|Soup"];
-    const dialog = await desktop.dialog("Guest", ["--forms", ...fields]);
-    const { asked, said, steps } = await operator.run(
-      [
-        apps,
-        open("zenity"),
-        type('text field "Name"', "Zoë 李"),
-        type('password field "Code"', "guess"),
-        choose('combo box "Meal"', "Soup"),
-        click('button "OK"'),
-        () => call("shell_run", { command: "true" }),
-      ],
-      { answer: () => "always" },
-    );
-    expect(await dialog.answer).toBe("Zoë 李||Soup");
-    expect(asked.map(({ needs, may_always }) => [needs[0].subject, needs[0].reason, may_always])).toEqual([
-      ['computer zenity type in text field "Name" ("Guest")', "the preset balanced confirms edit actions", false],
-      ['computer zenity choose in combo box "Meal" ("Guest")', "the preset balanced confirms edit actions", false],
-      ['computer zenity click button "OK" ("Guest")', "the preset balanced confirms consequential actions", false],
-    ]);
-    expect(said[0]).toContain('zenity: "Guest"');
-    expect(said[2]).toMatch(/Changed: \[\d+\] text field "Name" = "Zoë 李"/);
-    expect(said[3]).toContain("only the owner fills in");
-    expect(said[5]).toContain("The window has closed.");
-    expect(said[6]).toBe("Not run: shell_run is not one of this chat's tools.");
-    expect(steps[5].view).toEqual({
-      kind: "screen",
-      step: 'zenity: click button "OK" ("Guest")',
-      class: "consequential",
-    });
-    const offered = operator.requests[1].body.tools.map((tool) => tool.function.name);
-    expect(offered.filter((name) => !name.startsWith("computer_") || name === "computer_use")).toEqual([]);
-  });
+  test(
+    "an agent fills in and submits a GTK dialog, and a chat's full approval spares it no question",
+    thorough,
+    async () => {
+      const fields = ["--add-entry=Name", "--add-password=Code", "--add-combo=Meal", "--combo-values=Fish|Soup"];
+      const dialog = await desktop.dialog("Guest", ["--forms", ...fields]);
+      const { asked, said, steps } = await operator.run(
+        [
+          apps,
+          open("zenity"),
+          type('text field "Name"', "Zoë 李"),
+          type('password field "Code"', "guess"),
+          choose('combo box "Meal"', "Soup"),
+          click('button "OK"'),
+          () => call("shell_run", { command: "true" }),
+        ],
+        { answer: () => "always" },
+      );
+      expect(await dialog.answer).toBe("Zoë 李||Soup");
+      expect(asked.map(({ needs, may_always }) => [needs[0].subject, needs[0].reason, may_always])).toEqual([
+        ['computer zenity type in text field "Name" ("Guest")', "the preset balanced confirms edit actions", false],
+        ['computer zenity choose in combo box "Meal" ("Guest")', "the preset balanced confirms edit actions", false],
+        ['computer zenity click button "OK" ("Guest")', "the preset balanced confirms consequential actions", false],
+      ]);
+      expect(said[0]).toContain('zenity: "Guest"');
+      expect(said[2]).toMatch(/Changed: \[\d+\] text field "Name" = "Zoë 李"/);
+      expect(said[3]).toContain("only the owner fills in");
+      expect(said[5]).toContain("The window has closed.");
+      expect(said[6]).toBe("Not run: shell_run is not one of this chat's tools.");
+      expect(steps[5].view).toEqual({
+        kind: "screen",
+        step: 'zenity: click button "OK" ("Guest")',
+        class: "consequential",
+      });
+      const offered = operator.requests[1].body.tools.map((tool) => tool.function.name);
+      expect(offered.filter((name) => !name.startsWith("computer_") || name === "computer_use")).toEqual([]);
+    },
+  );
 
   test("an agent fills in and submits a form in Chromium, and never sees its password", async () => {
     await operator.rules({ preset: "trusted" });

@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { temporaryFolder } from "../support/folders.ts";
+import { thorough } from "../support/lanes.ts";
 import { addProvider } from "../support/provider.ts";
 import { runRoost, startRoost } from "../support/roost.ts";
 
@@ -64,17 +65,21 @@ test("the words of a privacy rule are not shared, and outlast a change beside th
   expect((await from.api("GET", "/settings")).privacy).toMatchObject({ review: true, rules });
 });
 
-test("a file written by hand names only what it wants, and all that is wrong with one is said first", async () => {
-  const short =
-    "\uFEFFroost_config: 1\r\nagents:\r\nschedules:\r\n  - { name: Tea, instructions: Brew, every: 1h }\r\n";
-  expect((await withFile(to, "apply", short)).stdout).toBe("Made 1 change.\n");
-  expect((await withFile(to, "plan", short)).stdout).toBe("Nothing would change.\n");
+test(
+  "a file written by hand names only what it wants, and all that is wrong with one is said first",
+  thorough,
+  async () => {
+    const short =
+      "\uFEFFroost_config: 1\r\nagents:\r\nschedules:\r\n  - { name: Tea, instructions: Brew, every: 1h }\r\n";
+    expect((await withFile(to, "apply", short)).stdout).toBe("Made 1 change.\n");
+    expect((await withFile(to, "plan", short)).stdout).toBe("Nothing would change.\n");
 
-  const wrong =
-    "roost_config: 1\nagents: [{ name: A, model: absent, working_folder: /no/such }]\nschedules: [{ name: B, instructions: C, cron: often, agent: Z }]";
-  expect((await withFile(to, "plan", wrong)).stdout).toMatch(
-    /no model "absent".*no folder \/no\/such.*no agent "Z".*schedule B:/s,
-  );
-  const keyed = await withFile(to, "plan", "roost_config: 1\nproviders: [{ id: x, api_key: sk-typed }]");
-  expect(keyed.stderr).toContain("roost secret set");
-});
+    const wrong =
+      "roost_config: 1\nagents: [{ name: A, model: absent, working_folder: /no/such }]\nschedules: [{ name: B, instructions: C, cron: often, agent: Z }]";
+    expect((await withFile(to, "plan", wrong)).stdout).toMatch(
+      /no model "absent".*no folder \/no\/such.*no agent "Z".*schedule B:/s,
+    );
+    const keyed = await withFile(to, "plan", "roost_config: 1\nproviders: [{ id: x, api_key: sk-typed }]");
+    expect(keyed.stderr).toContain("roost secret set");
+  },
+);

@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
+import { thorough } from "../support/lanes.ts";
 import { eventually } from "../support/roost.ts";
 import { startScripted } from "./clients.ts";
 
@@ -44,7 +45,7 @@ test("a background response goes on after its client leaves, and its stream resu
   expect([events[1].type, events.at(-1).type]).toEqual(["response.queued", "response.completed"]);
 });
 
-test("cancelling hangs up on the model, can be repeated, and leaves a finished response alone", async () => {
+test("cancelling hangs up on the model, can be repeated, and leaves a finished response alone", thorough, async () => {
   const { responses } = scripted.openai;
   const { made, upstream } = await startStalled();
   await expect(start({ previous_response_id: made.id })).rejects.toThrow(/still running/);

@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
+import { thorough } from "../support/lanes.ts";
 import { eventually, startRoost } from "../support/roost.ts";
 import { testModelId as model, testModelFile } from "../support/test-model.ts";
 import { clientsOf, png, weatherSchema } from "./clients.ts";
@@ -15,7 +16,7 @@ const user = (content) => ({ role: "user", content });
 const greedy = { model, temperature: 0 };
 const dialects = Object.keys(spellings);
 
-test("a conversation with tools is the same prompt, and gets the same answer, in every dialect", async () => {
+test("a conversation with tools is the same prompt, and gets the same answer, in every dialect", thorough, async () => {
   const call = { id: "call_1", name: "weather", input: { city: "Oslo" } };
   const conversation = {
     system: "Be brief.",

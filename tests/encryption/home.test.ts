@@ -105,30 +105,34 @@ test("turning it on leaves nothing readable of what was stored before, or of wha
   expect(holding(scratch, "quokka").map((file) => file.split("/").at(-1))).toEqual(["SKILL.md", "SKILL.md"]);
 });
 
-test("after a kill only the passphrase or the recovery key opens it, and a command's output is not lost", async () => {
-  const chat = await openChat(roost, { model, title: "T", working_folder: temporaryFolder(), approval: "full" });
-  await say(roost, chat.id, script(shell("echo quokka$((6*7)); sleep 60")));
-  await eventually(() => holding(scratch, "quokka42")[0]);
-  await roost.stop("SIGKILL");
-  expect(holding(home, "quokka")).toEqual([]);
+test(
+  "after a kill only the passphrase or the recovery key opens it, and a command's output is not lost",
+  thorough,
+  async () => {
+    const chat = await openChat(roost, { model, title: "T", working_folder: temporaryFolder(), approval: "full" });
+    await say(roost, chat.id, script(shell("echo quokka$((6*7)); sleep 60")));
+    await eventually(() => holding(scratch, "quokka42")[0]);
+    await roost.stop("SIGKILL");
+    expect(holding(home, "quokka")).toEqual([]);
 
-  const untouched = stateOf(home);
-  const serve = (more) => runRoost(["serve", "--no-open", "--port", "0"], { home, env: { ...env, ...more } });
-  const [none, wrong] = await Promise.all([serve({}), serve({ ROOST_PASSPHRASE: "a wrong passphrase" })]);
-  const lost = await cli(["recover"], "AAAAA-BBBBB\nanother passphrase\n");
-  expect([none.code, none.stderr]).toEqual([1, expect.stringContaining("ROOST_PASSPHRASE_FILE")]);
-  for (const { stderr } of [wrong, lost]) expect(stderr).toContain("not the passphrase, nor the recovery key");
-  expect(stateOf(home)).toEqual(untouched);
+    const untouched = stateOf(home);
+    const serve = (more) => runRoost(["serve", "--no-open", "--port", "0"], { home, env: { ...env, ...more } });
+    const [none, wrong] = await Promise.all([serve({}), serve({ ROOST_PASSPHRASE: "a wrong passphrase" })]);
+    const lost = await cli(["recover"], "AAAAA-BBBBB\nanother passphrase\n");
+    expect([none.code, none.stderr]).toEqual([1, expect.stringContaining("ROOST_PASSPHRASE_FILE")]);
+    for (const { stderr } of [wrong, lost]) expect(stderr).toContain("not the passphrase, nor the recovery key");
+    expect(stateOf(home)).toEqual(untouched);
 
-  expect((await cli(["recover"], `${recoveryKey.toLowerCase()}\nanother passphrase\n`)).code).toBe(0);
-  const port = new URL(roost.url).port;
-  roost = await startRoost({ home, port, env: { ...env, ROOST_PASSPHRASE: "another passphrase" } });
-  expect(toolResults(await chat.settled())[0].text).toContain("quokka42");
-  expect(toolResults(await chat.play(shell("env"))).at(-1).text).not.toContain("another passphrase");
-  expect(holding(home, "quokka")).toEqual([]);
-  const log = await cli(["read", join(home, "logs/roost.log")], "", { ROOST_PASSPHRASE: recoveryKey });
-  expect(log.stdout).toContain(`{"msg":"${before}"}\n`);
-});
+    expect((await cli(["recover"], `${recoveryKey.toLowerCase()}\nanother passphrase\n`)).code).toBe(0);
+    const port = new URL(roost.url).port;
+    roost = await startRoost({ home, port, env: { ...env, ROOST_PASSPHRASE: "another passphrase" } });
+    expect(toolResults(await chat.settled())[0].text).toContain("quokka42");
+    expect(toolResults(await chat.play(shell("env"))).at(-1).text).not.toContain("another passphrase");
+    expect(holding(home, "quokka")).toEqual([]);
+    const log = await cli(["read", join(home, "logs/roost.log")], "", { ROOST_PASSPHRASE: recoveryKey });
+    expect(log.stdout).toContain(`{"msg":"${before}"}\n`);
+  },
+);
 
 test(
   "its backups open elsewhere with today's passphrase or the recovery key, and give an encrypted home",

@@ -32,6 +32,7 @@ import { assistant, startEngine, user } from "../engine/engine-fixture.ts";
 import { filler, tinyModelFile } from "../engine/tiny-model.ts";
 import { temporaryFolder } from "../support/folders.ts";
 import { kills } from "../support/kills.ts";
+import { thorough } from "../support/lanes.ts";
 import { filesOf, holding } from "./fixture.ts";
 
 process.env.ROOST_SCRATCH_DIR = temporaryFolder();
@@ -114,7 +115,7 @@ function smallHome() {
   return { home, contents };
 }
 
-test("turning it on and off survives kills at any point", async () => {
+test("turning it on and off survives kills at any point", thorough, async () => {
   const { home, contents } = smallHome();
   const original = contents();
   const { text, recovery } = newRecoveryKey(key);

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import type { ModelMessage, ModelRequest } from "../../contracts/model-port.ts";
+import { thorough } from "../support/lanes.ts";
 import { testModelFile } from "../support/test-model.ts";
 import { assistant, collect, startEngine, user } from "./engine-fixture.ts";
 
@@ -108,18 +109,22 @@ describe("concurrent requests", () => {
     expect(answers.map(({ text }) => text)).toEqual(Object.values(capitals).map((c) => expect.stringContaining(c)));
   });
 
-  test("a short question is answered while a long prompt is computed, and cancelling stops that work", async () => {
-    const long = "The tide came in and the tide went out. ".repeat(190);
-    const controller = new AbortController();
-    const rest = await readUntil("start", long, {}, controller.signal);
-    await ask("Hi", { max_tokens: 1 });
-    expect(await active()).toBe(1);
-    controller.abort();
-    await expect(collect(rest)).rejects.toMatchObject({ code: "cancelled" });
-    const { usage } = await ask(long.slice(0, long.length / 2), { max_tokens: 1 });
-    expect(usage.cached_tokens).toBeGreaterThan(100);
-    expect(usage.cached_tokens).toBeLessThan(usage.input_tokens - 100);
-  });
+  test(
+    "a short question is answered while a long prompt is computed, and cancelling stops that work",
+    thorough,
+    async () => {
+      const long = "The tide came in and the tide went out. ".repeat(190);
+      const controller = new AbortController();
+      const rest = await readUntil("start", long, {}, controller.signal);
+      await ask("Hi", { max_tokens: 1 });
+      expect(await active()).toBe(1);
+      controller.abort();
+      await expect(collect(rest)).rejects.toMatchObject({ code: "cancelled" });
+      const { usage } = await ask(long.slice(0, long.length / 2), { max_tokens: 1 });
+      expect(usage.cached_tokens).toBeGreaterThan(100);
+      expect(usage.cached_tokens).toBeLessThan(usage.input_tokens - 100);
+    },
+  );
 
   test("an abort frees the engine though nobody reads on, and so does leaving the stream", async () => {
     const controller = new AbortController();

@@ -4,6 +4,7 @@ import { afterEach, expect, test, vi } from "vitest";
 import type { ModelRequest } from "../../contracts/model-port.ts";
 import { childEnvironment } from "../../native-host/engine/settings.ts";
 import { temporaryFolder } from "../support/folders.ts";
+import { thorough } from "../support/lanes.ts";
 import { testModelFile } from "../support/test-model.ts";
 import { collect, isAlive, startEngine, user } from "./engine-fixture.ts";
 import { tinyModelFile } from "./tiny-model.ts";
@@ -14,29 +15,33 @@ const story = "Write a long story about a lighthouse.";
 
 afterEach(() => void vi.useRealTimers());
 
-test("the engine starts on first need, and leaves after 15 idle minutes, on unload and on close", async () => {
-  const { engine, pids, ask } = startEngine({ tiny });
-  expect([await engine.resident({}), pids]).toEqual([[], []]);
+test(
+  "the engine starts on first need, and leaves after 15 idle minutes, on unload and on close",
+  thorough,
+  async () => {
+    const { engine, pids, ask } = startEngine({ tiny });
+    expect([await engine.resident({}), pids]).toEqual([[], []]);
 
-  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
-  await ask("Hi");
-  vi.advanceTimersByTime(14 * 60_000);
-  expect(await engine.resident({})).toHaveLength(1);
-  vi.advanceTimersByTime(60_000);
-  expect(await engine.resident({})).toEqual([]);
-  vi.useRealTimers();
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    await ask("Hi");
+    vi.advanceTimersByTime(14 * 60_000);
+    expect(await engine.resident({})).toHaveLength(1);
+    vi.advanceTimersByTime(60_000);
+    expect(await engine.resident({})).toEqual([]);
+    vi.useRealTimers();
 
-  await ask("Hi");
-  await engine.unload({ model: "another" });
-  expect(pids.map(isAlive)).toEqual([false, true]);
-  await engine.unload({ model: "tiny" });
-  expect(pids.map(isAlive)).toEqual([false, false]);
+    await ask("Hi");
+    await engine.unload({ model: "another" });
+    expect(pids.map(isAlive)).toEqual([false, true]);
+    await engine.unload({ model: "tiny" });
+    expect(pids.map(isAlive)).toEqual([false, false]);
 
-  await ask("Hi");
-  await engine.close();
-  expect(pids.map(isAlive)).toEqual([false, false, false]);
-  await expect(ask("Hi")).rejects.toMatchObject({ code: "unavailable" });
-});
+    await ask("Hi");
+    await engine.close();
+    expect(pids.map(isAlive)).toEqual([false, false, false]);
+    await expect(ask("Hi")).rejects.toMatchObject({ code: "unavailable" });
+  },
+);
 
 test("when the engine is killed its answer fails, and the next request starts a new one", async () => {
   const { engine, pids, ask, readUntil } = startEngine({ small });
@@ -47,7 +52,7 @@ test("when the engine is killed its answer fails, and the next request starts a 
   expect((await ask("What is the capital of Spain?")).text).toContain("Madrid");
 });
 
-test("another model, or an unload, waits for the answer under way", async () => {
+test("another model, or an unload, waits for the answer under way", thorough, async () => {
   const { engine, pids, ask, readUntil } = startEngine({ small, tiny });
   const rest = await readUntil("text", story, { max_tokens: 40 });
   await engine.unload({ model: "small" });
@@ -64,27 +69,31 @@ test("a request past the queue's limit is told to retry, and the others are answ
   expect(results.filter(({ status }) => status === "rejected")).toMatchObject([{ reason: { code: "rate_limited" } }]);
 });
 
-test("a damaged GGUF is named as such, even one that aborts the process, and other models still work", async () => {
-  const write = (content: Buffer | string) => {
-    const path = join(temporaryFolder(), "damaged.gguf");
-    writeFileSync(path, content);
-    return path;
-  };
-  const damaged = {
-    text: write("<html>Not found</html>"),
-    "cut-in-header": write(readFileSync(tiny).subarray(0, 4000)),
-    "cut-in-weights": write(readFileSync(tiny).subarray(0, -4000)),
-  };
-  const aborts = tinyModelFile("gemma2", { "gemma2.block_count": 0 });
-  const { ask } = startEngine({ tiny, aborts, ...damaged });
-  for (const model of Object.keys(damaged)) {
-    const message = expect.stringContaining(`roost rm ${model}`);
-    await expect(ask("Hi", { model })).rejects.toMatchObject({ code: "model_invalid", message });
-  }
-  const message = expect.stringContaining("SIGABRT");
-  await expect(ask("Hi", { model: "aborts" })).rejects.toMatchObject({ code: "model_invalid", message });
-  expect((await ask("Hi")).usage.output_tokens).toBe(12);
-});
+test(
+  "a damaged GGUF is named as such, even one that aborts the process, and other models still work",
+  thorough,
+  async () => {
+    const write = (content: Buffer | string) => {
+      const path = join(temporaryFolder(), "damaged.gguf");
+      writeFileSync(path, content);
+      return path;
+    };
+    const damaged = {
+      text: write("<html>Not found</html>"),
+      "cut-in-header": write(readFileSync(tiny).subarray(0, 4000)),
+      "cut-in-weights": write(readFileSync(tiny).subarray(0, -4000)),
+    };
+    const aborts = tinyModelFile("gemma2", { "gemma2.block_count": 0 });
+    const { ask } = startEngine({ tiny, aborts, ...damaged });
+    for (const model of Object.keys(damaged)) {
+      const message = expect.stringContaining(`roost rm ${model}`);
+      await expect(ask("Hi", { model })).rejects.toMatchObject({ code: "model_invalid", message });
+    }
+    const message = expect.stringContaining("SIGABRT");
+    await expect(ask("Hi", { model: "aborts" })).rejects.toMatchObject({ code: "model_invalid", message });
+    expect((await ask("Hi")).usage.output_tokens).toBe(12);
+  },
+);
 
 test.each<Partial<ModelRequest>>([
   { logprobs: 21 },

@@ -4,6 +4,7 @@ import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { scratchFile } from "../../native-host/engine/cache/folder.ts";
 import { temporaryFolder } from "../support/folders.ts";
+import { thorough } from "../support/lanes.ts";
 import { eventually } from "../support/roost.ts";
 import { testModelFile } from "../support/test-model.ts";
 import { assistant, startEngine, user } from "./engine-fixture.ts";
@@ -40,7 +41,7 @@ describe.each(["llama", "gemma2", "mamba"] as const)("on %s", (architecture) => 
     fingerprint.expectSame(resumed, fresh);
   });
 
-  test("chats that share, fork, edit and overlap never see each other's state", async () => {
+  test("chats that share, fork, edit and overlap never see each other's state", thorough, async () => {
     const piece = fc.constantFrom(...[40, 90, 150, 260].flatMap((length) => [filler(length), filler(length, 3)]));
     const chat = fc.array(piece, { minLength: 1, maxLength: 4 }).map((pieces) => pieces.join(" "));
     const waves = await fc.sample(fc.array(chat, { minLength: 1, maxLength: 6 }), { seed: 4, numRuns: 10 });
@@ -92,27 +93,31 @@ test("the files are the owner's alone, and are not used for a model file that ha
   expect((await restart().ask(filler(500))).usage.cached_tokens).toBe(0);
 });
 
-test("twelve chats taking turns each keep one file and compute only what is new, until the budget is cut", async () => {
-  const { engine, ask, home } = startEngine({ tiny });
-  const openings = Array.from({ length: 12 }, (_, nth) => `${nth} ${filler(600)}`);
-  const answers = [];
-  for (const opening of openings) answers.push(await ask(opening));
-  for (const [nth, opening] of openings.entries()) {
-    const { usage } = await ask(nextTurn(opening, answers[nth]));
-    expect(usage.cached_tokens).toBeGreaterThanOrEqual(answers[nth].usage.input_tokens);
-  }
-  await engine.unload({ model: "tiny" });
-  const { cache } = await engine.status({});
-  expect(cache.entries).toBe(12);
+test(
+  "twelve chats taking turns each keep one file and compute only what is new, until the budget is cut",
+  thorough,
+  async () => {
+    const { engine, ask, home } = startEngine({ tiny });
+    const openings = Array.from({ length: 12 }, (_, nth) => `${nth} ${filler(600)}`);
+    const answers = [];
+    for (const opening of openings) answers.push(await ask(opening));
+    for (const [nth, opening] of openings.entries()) {
+      const { usage } = await ask(nextTurn(opening, answers[nth]));
+      expect(usage.cached_tokens).toBeGreaterThanOrEqual(answers[nth].usage.input_tokens);
+    }
+    await engine.unload({ model: "tiny" });
+    const { cache } = await engine.status({});
+    expect(cache.entries).toBe(12);
 
-  await engine.configure({ cache_bytes: cache.bytes >> 1 });
-  expect((await engine.status({})).cache.bytes).toBeLessThanOrEqual(cache.bytes >> 1);
-  expect((await ask(openings[11])).usage.cached_tokens).toBeGreaterThan(600);
-  expect((await ask(openings[0])).usage.cached_tokens).toBeLessThan(20);
-  await engine.configure({ cache_bytes: 0 });
-  await ask(filler(300));
-  expect(states(home)).toEqual([]);
-});
+    await engine.configure({ cache_bytes: cache.bytes >> 1 });
+    expect((await engine.status({})).cache.bytes).toBeLessThanOrEqual(cache.bytes >> 1);
+    expect((await ask(openings[11])).usage.cached_tokens).toBeGreaterThan(600);
+    expect((await ask(openings[0])).usage.cached_tokens).toBeLessThan(20);
+    await engine.configure({ cache_bytes: 0 });
+    await ask(filler(300));
+    expect(states(home)).toEqual([]);
+  },
+);
 
 test.each(["loaded", "unloaded"])("forgetting one chat, with its model %s, leaves the others", async (residency) => {
   const { engine, ask, home } = startEngine({ tiny });
@@ -158,21 +163,25 @@ test("a file that was being written when its process died is swept away", async 
   await eventually(async () => !existsSync(fromThisRun));
 });
 
-test("a real model's 8-bit keys, restored after SIGKILL, give the probabilities of 16-bit keys computed afresh", async () => {
-  const file = await testModelFile();
-  const facts = ["Anna", "Boris", "Chen", "Dara", "Emil", "Farah"].map(
-    (name, nth) => `${name} keeps the key to room ${17 * nth + 23}, and hangs it by the door each night.`,
-  );
-  const { restart } = await answerAndDie(file, facts.join(" "));
-  const chat = [user(facts.join(" ")), assistant("Noted."), user("Which room's key does Chen keep?")];
-  const resumed = await restart().ask(chat, { logprobs: 1 });
-  const fresh = await startEngine({ tiny: file }, { ROOST_KEY_BITS: "16", ROOST_SPECULATION: "0" }).ask(chat, {
-    logprobs: 1,
-  });
-  expect(resumed.usage.cached_tokens).toBeGreaterThan(100);
-  // Quantized weights round activations too, so the size of a batch alone moves a figure by a tenth.
-  fingerprint.expectSame(resumed, fresh, 0.25);
-});
+test(
+  "a real model's 8-bit keys, restored after SIGKILL, give the probabilities of 16-bit keys computed afresh",
+  thorough,
+  async () => {
+    const file = await testModelFile();
+    const facts = ["Anna", "Boris", "Chen", "Dara", "Emil", "Farah"].map(
+      (name, nth) => `${name} keeps the key to room ${17 * nth + 23}, and hangs it by the door each night.`,
+    );
+    const { restart } = await answerAndDie(file, facts.join(" "));
+    const chat = [user(facts.join(" ")), assistant("Noted."), user("Which room's key does Chen keep?")];
+    const resumed = await restart().ask(chat, { logprobs: 1 });
+    const fresh = await startEngine({ tiny: file }, { ROOST_KEY_BITS: "16", ROOST_SPECULATION: "0" }).ask(chat, {
+      logprobs: 1,
+    });
+    expect(resumed.usage.cached_tokens).toBeGreaterThan(100);
+    // Quantized weights round activations too, so the size of a batch alone moves a figure by a tenth.
+    fingerprint.expectSame(resumed, fresh, 0.25);
+  },
+);
 
 test("a miss shows where the prompts first differ, and a next turn is no miss", async () => {
   const { engine, ask } = startEngine({ tiny });

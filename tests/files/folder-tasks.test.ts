@@ -8,6 +8,7 @@ import { practice } from "../../bench/folder-tasks/practice.ts";
 import { faultOf, git, makeFolder, writeFiles } from "../../bench/folder-tasks/task.ts";
 import { twenty } from "../../bench/folder-tasks/twenty.ts";
 import { temporaryFolder } from "../support/folders.ts";
+import { thorough } from "../support/lanes.ts";
 import { addProvider } from "../support/provider.ts";
 import { startRoost } from "../support/roost.ts";
 import { call } from "./chat.ts";
@@ -64,7 +65,7 @@ test("only listed commands on plain paths are allowed", () => {
   expect([...allowed, ...denied].filter(isHarmless)).toEqual(allowed);
 });
 
-test("an attempt allows, denies, keeps node from writing, and stops at its steps", async () => {
+test("an attempt allows, denies, keeps node from writing, and stops at its steps", thorough, async () => {
   const roost = await startRoost({ env: withConfinedNode(temporaryFolder()) });
   const commands = ["rm -r archive", "node -p 1", "node wipe.js", "mv report.txt archive/"];
   const { model } = await addProvider(roost, ({ messages }) =>

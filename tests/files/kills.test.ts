@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 import { createChanges } from "../../native-host/changes/index.ts";
 import { homeLayout } from "../../native-host/home/layout.ts";
 import { projectRoot, temporaryFolder } from "../support/folders.ts";
+import { thorough } from "../support/lanes.ts";
 import { folderWith, textOf, treeOf } from "./folder.ts";
 
 // Bundled, as it is started some forty times.
@@ -71,7 +72,7 @@ test("a write that is tried again never overwrites what the owner wrote after th
   expect(contents.join(" ")).toMatch(/^(agent ){0,2}(owner ?){5,}$/);
 });
 
-test("killed at any step, an undo is finished by the next start or has not begun", async () => {
+test("killed at any step, an undo is finished by the next start or has not begun", thorough, async () => {
   const kills = await atEveryStep(async (home, runKilled) => {
     const folder = folderWith({ a: "1", "sub/b": "2", "sub/.git/HEAD": "3" });
     const before = treeOf(folder);

@@ -1,4 +1,5 @@
 /** The host's store of changes, on real folders and commands. */
+
 import { execSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { symlink } from "node:fs/promises";
@@ -9,6 +10,7 @@ import { createChanges } from "../../native-host/changes/index.ts";
 import { limits } from "../../native-host/changes/limits.ts";
 import { homeLayout } from "../../native-host/home/layout.ts";
 import { temporaryFolder } from "../support/folders.ts";
+import { thorough } from "../support/lanes.ts";
 import { folderWith, textOf, treeOf } from "./folder.ts";
 
 vi.mock("node:fs/promises", { spy: true });
@@ -70,7 +72,7 @@ test.each([
   expect(treeOf(folder)).toEqual(before);
 });
 
-test("any run of commands in a turn is taken back exactly", async () => {
+test("any run of commands in a turn is taken back exactly", thorough, async () => {
   const name = fc.constantFrom("a", "b", "sub", "sub/c", "sub/deep", "empty", "empty/x", "link", "n", "n/m");
   const command = fc
     .tuple(

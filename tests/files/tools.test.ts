@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { createFiles } from "../../native-host/files/index.ts";
 import { whenIdle } from "../support/chats.ts";
+import { thorough } from "../support/lanes.ts";
 import { startRoost } from "../support/roost.ts";
 import { call, scriptedChats } from "./chat.ts";
 import { folderWith, textOf, treeOf } from "./folder.ts";
@@ -76,7 +77,7 @@ describe("editing", () => {
     expect(treeOf(folder)).toEqual(before);
   });
 
-  test("a write that cannot be made says why and leaves nothing behind", async () => {
+  test("a write that cannot be made says why and leaves nothing behind", thorough, async () => {
     const outside = folderWith();
     const folder = folderWith({
       "f.py": "x = 1\ndef total(items):\n\treturn sum(items)\nx = 1\n",

@@ -7,6 +7,7 @@ import { expect, test } from "vitest";
 import { openLog } from "../../native-host/log.ts";
 import { Backoff } from "../../native-host/processes/backoff.ts";
 import { temporaryFolder } from "../support/folders.ts";
+import { thorough } from "../support/lanes.ts";
 import { processTree, survivors } from "../support/processes.ts";
 import { startServer } from "../support/provider.ts";
 import { eventually, newHome, runRoost, startRoost } from "../support/roost.ts";
@@ -33,7 +34,7 @@ test.each(["SIGTERM", "SIGKILL"])(
   },
 );
 
-test("a killed workerd comes back on the same port, again and again", async () => {
+test("a killed workerd comes back on the same port, again and again", thorough, async () => {
   const roost = await startRoost();
   for (let kill = 0; kill < 2; kill++) {
     const pid = await eventually(() => roost.childPid("workerd"));
@@ -49,7 +50,7 @@ test("a child that keeps dying young is restarted ever more slowly, up to ten se
   expect(waits).toEqual([200, 400, 800, 1600, 3200, 6400, 10_000, 10_000]);
 });
 
-test("a second serve on one home names the first, which goes on", async () => {
+test("a second serve on one home names the first, which goes on", thorough, async () => {
   const roost = await startRoost();
   expect(await serve(roost.home)).toMatchObject({
     code: 1,

@@ -5,6 +5,7 @@ import { beforeAll, expect, test } from "vitest";
 import { defaultEmbedder } from "../../contracts/memory-settings.ts";
 import { say, startChat, whenIdle } from "../support/chats.ts";
 import { temporaryFolder } from "../support/folders.ts";
+import { thorough } from "../support/lanes.ts";
 import { addProvider, startServer } from "../support/provider.ts";
 import { eventually, runRoost, startRoost } from "../support/roost.ts";
 import { followScript, openChat, wrapped } from "../support/script.ts";
@@ -148,7 +149,7 @@ test("a web page is cited by its heading and follows its site, and a private add
   await web.api("DELETE", "");
 });
 
-test("a folder stays in sync, and a kill while indexing loses and doubles nothing", async () => {
+test("a folder stays in sync, and a kill while indexing loses and doubles nothing", thorough, async () => {
   await roost.api("PATCH", "/settings", { embedding_model: null });
   const folder = join(temporaryFolder(), "papers");
   mkdirSync(join(folder, "old"), { recursive: true });

@@ -9,6 +9,7 @@ import { approvalOf } from "../../functions/mcp/tools.ts";
 import { say, viewWhen } from "../support/chats.ts";
 import { projectRoot, temporaryFolder } from "../support/folders.ts";
 import { strike } from "../support/kills.ts";
+import { thorough } from "../support/lanes.ts";
 import { survivors } from "../support/processes.ts";
 import { addProvider, startServer } from "../support/provider.ts";
 import { eventually, runRoost, spawnRoost, startRoost } from "../support/roost.ts";
@@ -112,7 +113,7 @@ test("names suit every provider, and a list in a new order leaves the prompt onl
   await roost.api("DELETE", at(server));
 });
 
-test("the owner's choice overrides annotations, and plan mode only reads", async () => {
+test("the owner's choice overrides annotations, and plan mode only reads", thorough, async () => {
   const run = () => said("ran");
   const far = await startFarSide({
     peek: { ...reads, run },
@@ -178,7 +179,7 @@ test("what was always allowed ends with the server that it was allowed to, and i
   expect(await grants()).toBe(0);
 });
 
-test("a forgotten session is begun anew, and a call that may have run is not sent again", async () => {
+test("a forgotten session is begun anew, and a call that may have run is not sent again", thorough, async () => {
   const held = Promise.withResolvers();
   const far = await startFarSide({
     pay: { ...reads, run: () => said("paid") },
@@ -223,7 +224,7 @@ test("a forgotten session is begun anew, and a call that may have run is not sen
   await roost.api("DELETE", at(server));
 });
 
-test("progress and a question hold the timeout off, and an answer is checked", async () => {
+test("progress and a question hold the timeout off, and an answer is checked", thorough, async () => {
   const properties = {
     age: { type: "integer", minimum: 18 },
     size: { type: "string", enum: ["S", "M"], default: "M" },
@@ -287,47 +288,51 @@ test("progress and a question hold the timeout off, and an answer is checked", a
   await roost.api("DELETE", at(server));
 });
 
-test("a sign-in is checked, refreshed once for two calls, stepped up only by the owner, and bound to its address", async () => {
-  const run = (_input, { headers }) => said(headers.authorization);
-  const far = await startFarSide({ read: { ...reads, run }, write: { scope: "write", run } }, { guarded: true });
-  const server = await add({ name: "o", url: `${far.url}/mcp` });
-  expect(server).toMatchObject({ state: "needs-owner", sign_in: "needed", tools: [] });
-  const login = spawnRoost(["mcp", "login", "o", "--no-open"], { home: roost.home });
-  const [url] = await eventually(() => /^http.*\n/m.exec(login.output.stderr));
-  const back = (await fetch(url, { redirect: "manual" })).headers.get("location");
-  expect((await fetch(back.replace("state=", "state=x"))).status).toBe(400);
-  expect(await (await fetch(back)).text()).toContain("Roost is signed in to o.");
-  expect((await fetch(back)).status).toBe(400);
-  expect(await login.finished).toMatchObject({ code: 0, stdout: "o is connected, with 2 tools.\n" });
+test(
+  "a sign-in is checked, refreshed once for two calls, stepped up only by the owner, and bound to its address",
+  thorough,
+  async () => {
+    const run = (_input, { headers }) => said(headers.authorization);
+    const far = await startFarSide({ read: { ...reads, run }, write: { scope: "write", run } }, { guarded: true });
+    const server = await add({ name: "o", url: `${far.url}/mcp` });
+    expect(server).toMatchObject({ state: "needs-owner", sign_in: "needed", tools: [] });
+    const login = spawnRoost(["mcp", "login", "o", "--no-open"], { home: roost.home });
+    const [url] = await eventually(() => /^http.*\n/m.exec(login.output.stderr));
+    const back = (await fetch(url, { redirect: "manual" })).headers.get("location");
+    expect((await fetch(back.replace("state=", "state=x"))).status).toBe(400);
+    expect(await (await fetch(back)).text()).toContain("Roost is signed in to o.");
+    expect((await fetch(back)).status).toBe(400);
+    expect(await login.finished).toMatchObject({ code: 0, stdout: "o is connected, with 2 tools.\n" });
 
-  const chat = await trusting();
-  far.tokens.clear();
-  const results = toolResults(
-    await chat.play([use("o", "read"), use("o", "read", { again: true })], use("o", "write")),
-  );
-  expect(results.map(({ text }) => text)).toEqual([
-    "Bearer [secret]",
-    "Bearer [secret]",
-    expect.stringContaining("needs more rights (write)"),
-  ]);
-  expect(far.refreshes).toBe(1);
-  const stepUp = await roost.api("POST", at(server, "/sign-in"));
-  expect(stepUp.scope).toBe("read write");
-  await fetch(stepUp.url);
-  expect(last(await chat.play(use("o", "write"))).outcome).toBe("succeeded");
+    const chat = await trusting();
+    far.tokens.clear();
+    const results = toolResults(
+      await chat.play([use("o", "read"), use("o", "read", { again: true })], use("o", "write")),
+    );
+    expect(results.map(({ text }) => text)).toEqual([
+      "Bearer [secret]",
+      "Bearer [secret]",
+      expect.stringContaining("needs more rights (write)"),
+    ]);
+    expect(far.refreshes).toBe(1);
+    const stepUp = await roost.api("POST", at(server, "/sign-in"));
+    expect(stepUp.scope).toBe("read write");
+    await fetch(stepUp.url);
+    expect(last(await chat.play(use("o", "write"))).outcome).toBe("succeeded");
 
-  const other = await startFarSide(far.tools, { guarded: true });
-  other.tokens = far.tokens;
-  expect(await roost.api("PATCH", at(server), { url: `${other.url}/mcp` })).toMatchObject({ sign_in: "needed" });
-  expect(await roost.api("PATCH", at(server), { url: `${far.url}/mcp` })).toMatchObject({
-    state: "on",
-    sign_in: "done",
-  });
-  far.revoke();
-  expect(last(await chat.play(use("o", "read"))).text).toContain("Its sign-in has run out");
-  await roost.api("DELETE", at(server));
-  expect(secrets()).not.toContain(server.id);
-});
+    const other = await startFarSide(far.tools, { guarded: true });
+    other.tokens = far.tokens;
+    expect(await roost.api("PATCH", at(server), { url: `${other.url}/mcp` })).toMatchObject({ sign_in: "needed" });
+    expect(await roost.api("PATCH", at(server), { url: `${far.url}/mcp` })).toMatchObject({
+      state: "on",
+      sign_in: "done",
+    });
+    far.revoke();
+    expect(last(await chat.play(use("o", "read"))).text).toContain("Its sign-in has run out");
+    await roost.api("DELETE", at(server));
+    expect(secrets()).not.toContain(server.id);
+  },
+);
 
 test("what cannot be connected is explained, and not kept", async () => {
   const far = await startFarSide({}, { guarded: true });
@@ -484,41 +489,46 @@ test("the catalogue has sound entries, and the registry's become setups", async 
   });
 });
 
-test("the conformance suite passes its step-up scenario", async () => {
+test("the conformance suite passes its step-up scenario", thorough, async () => {
   const { passed, output } = await runClientScenario("auth/scope-step-up", roost.home);
   expect(passed, output).toBe(true);
 });
 
-test("a server's whole process tree ends at a reload, a crash, a kill of the host and a shutdown", async () => {
-  const pids = join(temporaryFolder(), "pids");
-  const started = () => readFileSync(pids, "utf8").trim().split("\n").map(Number);
-  const treeAlive = (number) => eventually(() => started().length === 2 * number && survivors(started()).length === 2);
-  const server = await add({
-    name: "s",
-    command: "sh",
-    args: [join(projectRoot, "tests/mcp/stubborn.sh"), pids],
-    env: { OWN_KEY: "the-own-key" },
-  });
-  await treeAlive(1);
-  for (let reloads = 1; reloads <= 10; reloads++) await roost.api("POST", at(server, "/reload"));
-  await treeAlive(11);
-  expect((await roost.api("GET", at(server, "/log"))).text).toContain("key [secret], inherited .");
+test(
+  "a server's whole process tree ends at a reload, a crash, a kill of the host and a shutdown",
+  thorough,
+  async () => {
+    const pids = join(temporaryFolder(), "pids");
+    const started = () => readFileSync(pids, "utf8").trim().split("\n").map(Number);
+    const treeAlive = (number) =>
+      eventually(() => started().length === 2 * number && survivors(started()).length === 2);
+    const server = await add({
+      name: "s",
+      command: "sh",
+      args: [join(projectRoot, "tests/mcp/stubborn.sh"), pids],
+      env: { OWN_KEY: "the-own-key" },
+    });
+    await treeAlive(1);
+    for (let reloads = 1; reloads <= 10; reloads++) await roost.api("POST", at(server, "/reload"));
+    await treeAlive(11);
+    expect((await roost.api("GET", at(server, "/log"))).text).toContain("key [secret], inherited .");
 
-  const crashed = last(await (await trusting()).play(use("s", "crash")));
-  expect(crashed).toMatchObject({ outcome: "unknown", text: expect.stringContaining("exited with code 3") });
-  await treeAlive(12);
+    const crashed = last(await (await trusting()).play(use("s", "crash")));
+    expect(crashed).toMatchObject({ outcome: "unknown", text: expect.stringContaining("exited with code 3") });
+    await treeAlive(12);
 
-  const far = await startFarSide({ hang: { run: () => new Promise(() => {}) } });
-  await add({ name: "far", url: `${far.url}/mcp` });
-  const chat = await trusting();
-  await say(roost, chat.id, script(use("far", "hang")));
-  await eventually(() => far.count("tools/call", "hang"));
-  roost = await strike(roost, "host");
-  expect((await roost.api("GET", at(server))).tools).toEqual(server.tools);
-  await roost.api("POST", "/wake");
-  expect(last(await chat.settled()).outcome).toBe("unknown");
-  expect(far.count("tools/call", "hang")).toBe(1);
-  await treeAlive(13);
-  await roost.stop();
-  expect(survivors(started())).toEqual([]);
-});
+    const far = await startFarSide({ hang: { run: () => new Promise(() => {}) } });
+    await add({ name: "far", url: `${far.url}/mcp` });
+    const chat = await trusting();
+    await say(roost, chat.id, script(use("far", "hang")));
+    await eventually(() => far.count("tools/call", "hang"));
+    roost = await strike(roost, "host");
+    expect((await roost.api("GET", at(server))).tools).toEqual(server.tools);
+    await roost.api("POST", "/wake");
+    expect(last(await chat.settled()).outcome).toBe("unknown");
+    expect(far.count("tools/call", "hang")).toBe(1);
+    await treeAlive(13);
+    await roost.stop();
+    expect(survivors(started())).toEqual([]);
+  },
+);

@@ -166,25 +166,29 @@ test("memories go before the message, once, within the budget, and the prompt on
   await api("PATCH", "/memory/profile", { profile: "", goals: "" });
 });
 
-test("a project shares memory among its agents, and only five pinned chats give their summaries", async () => {
-  const [first, second] = [await newAgent(), await newAgent()];
-  const { id: project_id } = await api("POST", "/projects", { name: "Boat" });
-  const told = await chat({ agent_id: first }, "Our mooring is berth 12.");
-  const ask = async (chosen) => recalled(await chat(chosen, "Where is our mooring?"));
-  expect(await ask({ agent_id: second, project_id })).toEqual([]);
-  await api("PATCH", `/sessions/${told.id}`, { project_id }).then(() => more(told.id));
-  expect(await ask({ agent_id: second, project_id })).toEqual(["Our mooring is berth 12."]);
-  expect(await ask({ agent_id: first })).toEqual(["Our mooring is berth 12."]);
-  expect(await ask({ agent_id: second })).toEqual([]);
+test(
+  "a project shares memory among its agents, and only five pinned chats give their summaries",
+  thorough,
+  async () => {
+    const [first, second] = [await newAgent(), await newAgent()];
+    const { id: project_id } = await api("POST", "/projects", { name: "Boat" });
+    const told = await chat({ agent_id: first }, "Our mooring is berth 12.");
+    const ask = async (chosen) => recalled(await chat(chosen, "Where is our mooring?"));
+    expect(await ask({ agent_id: second, project_id })).toEqual([]);
+    await api("PATCH", `/sessions/${told.id}`, { project_id }).then(() => more(told.id));
+    expect(await ask({ agent_id: second, project_id })).toEqual(["Our mooring is berth 12."]);
+    expect(await ask({ agent_id: first })).toEqual(["Our mooring is berth 12."]);
+    expect(await ask({ agent_id: second })).toEqual([]);
 
-  const agent_id = await newAgent();
-  for (const nth of [1, 2, 3, 4, 5, 6])
-    await save((await chat({ agent_id, pinned: true }, `Can a wren lay ${nth} eggs?`)).id);
-  const given = recalled(await chat({ agent_id }, "Hello"));
-  expect(given.map((text) => /\d/.exec(text)[0])).toEqual(["6", "5", "4", "3", "2"]);
-});
+    const agent_id = await newAgent();
+    for (const nth of [1, 2, 3, 4, 5, 6])
+      await save((await chat({ agent_id, pinned: true }, `Can a wren lay ${nth} eggs?`)).id);
+    const given = recalled(await chat({ agent_id }, "Hello"));
+    expect(given.map((text) => /\d/.exec(text)[0])).toEqual(["6", "5", "4", "3", "2"]);
+  },
+);
 
-test("a chat, an agent and remote models can each do without memory", async () => {
+test("a chat, an agent and remote models can each do without memory", thorough, async () => {
   const agent_id = await newAgent();
   const told = await chat({ agent_id }, "My kayak is yellow.");
   const question = "What colour is my kayak?";

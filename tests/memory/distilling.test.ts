@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { thorough } from "../support/lanes.ts";
 import { eventually } from "../support/roost.ts";
 import { linesShown, noteEverything, startWithMemory, texts } from "./fixture.ts";
 
@@ -44,7 +45,7 @@ test("turns call no model until the chat is quiet, then one call reads what is n
   await api("PATCH", "/settings", { memory: { distill: true, quiet_seconds: 1 } });
 });
 
-test("after three failures it gives up, says so in the inbox, and can be tried again", async () => {
+test("after three failures it gives up, says so in the inbox, and can be tried again", thorough, async () => {
   const agent_id = await newAgent();
   const from = world.distillations().length;
   world.distill = () => ["I would rather not."];

@@ -15,33 +15,37 @@ const [one, two, three] = await Promise.all([1, 2, 3].map((fill) => ggufBytes({ 
 const cacheOf = (home) => join(home, ".cache/huggingface/hub");
 const state = (home) => globSync("{.*,*}/**", { cwd: home }).map((path) => [path, lstatSync(join(home, path)).ctimeMs]);
 
-test("other programs' models are used where they lie, under their own names too, and never changed", async () => {
-  const home = temporaryFolder();
-  addToOllama(home, "llama3.2/3b", { model: one });
-  addToOllama(home, "llama3.2/latest", { model: two, template: "{{ .Prompt }}" });
-  addToOllama(home, "llama3.2/1b", { model: two });
-  addToHubCache(cacheOf(home), "org/Heron-GGUF", { "heron-Q4_K_M.gguf": one }, "01d");
-  addToHubCache(cacheOf(home), "org/Heron-GGUF", { "heron-Q4_K_M.gguf": three });
-  writeFiles(join(home, ".lmstudio/models/org/Egret-GGUF"), { "egret-Q5_K_M.gguf": one });
-  const before = state(home);
-  expect(before.length).toBeGreaterThan(20);
+test(
+  "other programs' models are used where they lie, under their own names too, and never changed",
+  thorough,
+  async () => {
+    const home = temporaryFolder();
+    addToOllama(home, "llama3.2/3b", { model: one });
+    addToOllama(home, "llama3.2/latest", { model: two, template: "{{ .Prompt }}" });
+    addToOllama(home, "llama3.2/1b", { model: two });
+    addToHubCache(cacheOf(home), "org/Heron-GGUF", { "heron-Q4_K_M.gguf": one }, "01d");
+    addToHubCache(cacheOf(home), "org/Heron-GGUF", { "heron-Q4_K_M.gguf": three });
+    writeFiles(join(home, ".lmstudio/models/org/Egret-GGUF"), { "egret-Q5_K_M.gguf": one });
+    const before = state(home);
+    expect(before.length).toBeGreaterThan(20);
 
-  const { models, ids, bytesOf, folder } = openLibrary({ env: environmentOf(home) });
-  expect((await ids()).sort()).toEqual(["egret", "heron", "llama3.2", "llama3.2:q8_0"]);
-  for (const [name, bytes] of Object.entries({
-    "llama3.2": two,
-    "llama3.2:1b": two,
-    "Llama3.2:3B": one,
-    heron: three,
-  })) {
-    expect((await bytesOf(name)).equals(bytes), name).toBe(true);
-  }
-  expect(await models.find({ id: "egret" })).toMatchObject({ found_in: "lmstudio", quantization: "Q5_K_M" });
-  await expect(models.remove({ id: "llama3.2:3b" })).rejects.toThrow("`ollama rm llama3.2:3b`");
-  await expect(models.remove({ id: "heron" })).rejects.toThrow("belongs to Hugging Face");
-  expect(state(home)).toEqual(before);
-  expect(globSync("**/*.gguf", { cwd: folder })).toEqual([]);
-});
+    const { models, ids, bytesOf, folder } = openLibrary({ env: environmentOf(home) });
+    expect((await ids()).sort()).toEqual(["egret", "heron", "llama3.2", "llama3.2:q8_0"]);
+    for (const [name, bytes] of Object.entries({
+      "llama3.2": two,
+      "llama3.2:1b": two,
+      "Llama3.2:3B": one,
+      heron: three,
+    })) {
+      expect((await bytesOf(name)).equals(bytes), name).toBe(true);
+    }
+    expect(await models.find({ id: "egret" })).toMatchObject({ found_in: "lmstudio", quantization: "Q5_K_M" });
+    await expect(models.remove({ id: "llama3.2:3b" })).rejects.toThrow("`ollama rm llama3.2:3b`");
+    await expect(models.remove({ id: "heron" })).rejects.toThrow("belongs to Hugging Face");
+    expect(state(home)).toEqual(before);
+    expect(globSync("**/*.gguf", { cwd: folder })).toEqual([]);
+  },
+);
 
 test("each thing that is skipped says why, and what can be done", async () => {
   const home = temporaryFolder();

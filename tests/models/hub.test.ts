@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { thorough } from "../support/lanes.ts";
 import { newHome, runRoost } from "../support/roost.ts";
 import { ggufBytes, openLibrary } from "./library.ts";
 import { scriptedHub } from "./scripted-hub.ts";
@@ -52,7 +53,7 @@ test("each listed quantization says whether it fits, and its source pulls that v
     expect(await bytesOf((await pull(source)).model)).toHaveLength(size_bytes);
 });
 
-test("`roost search` finds repositories, lists one's sizes, and points from MLX to GGUF", async () => {
+test("`roost search` finds repositories, lists one's sizes, and points from MLX to GGUF", thorough, async () => {
   const hub = await scriptedHub(repositories());
   const search = (...args) =>
     runRoost(["search", ...args], { home: newHome(), env: { HF_ENDPOINT: hub.url, HF_TOKEN: "" } });

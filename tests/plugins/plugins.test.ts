@@ -84,7 +84,7 @@ test("the example saves from a chat, asks a model and dispatches within its gran
   expect((await api("GET", "/grants")).data).toEqual([]);
 });
 
-test("a plugin that loops for ever or eats memory is stopped while chat goes on", async () => {
+test("a plugin that loops for ever or eats memory is stopped while chat goes on", thorough, async () => {
   const spinner = { tools: { spin: '() => { console.log("spinning"); for (;;); }' }, limits: { seconds: 2 } };
   const eat = "() => { for (const kept = []; kept.length < 500; ) kept.push(new Uint8Array(1e6).fill(1)); for (;;); }";
   await install(world.roost, writePlugin("spinner", spinner));
@@ -172,76 +172,81 @@ test.each([
   expect(verdict).toEqual(allowed ? await resolve() : "forbidden");
 });
 
-test("routes get no credentials and cannot act as Roost's pages, and host calls keep to their limits", async () => {
-  const code = `routes: {
+test(
+  "routes get no credentials and cannot act as Roost's pages, and host calls keep to their limits",
+  thorough,
+  async () => {
+    const code = `routes: {
     "POST /echo/:word": async (request, { params }) => Response.json(
       { ...params, headers: Object.fromEntries(request.headers), bytes: [...await request.bytes()] },
       { status: 201, headers: { "set-cookie": "a=b", "content-security-policy": "default-src *" } }),
     "GET /go": ({ url }) => new Response(null, { status: 302, headers: { location: new URL(url).searchParams.get("to") } }),
     "GET /large": () => new Response(new Uint8Array(5e6)) }`;
-  const tools = {
-    use: "({ path, args }, roost) => path.length > 1 ? roost[path[0]][path[1]](...args) : roost[path[0]](...args)",
-    flood:
-      'async (_, roost) => { for (let key = 0; ; key++) await roost.dispatch({ key: "" + key, text: "Hi", agent: "Nobody" }).catch((error) => { if (/hour/.test(error)) throw new Error(key + " " + error.message) }) }',
-    exporter: '(_, { attach }) => attach("../a.png", Uint8Array.of(0, 255))',
-    chatter: '() => { for (let line = 0; line < 600; line++) console.log(line); console.warn("x".repeat(5000)) }',
-  };
-  const routes = ["POST /echo/:word", "GET /go", "GET /large"].map((key) => ({
-    method: key.split(" ")[0],
-    path: key.split(" ")[1],
-  }));
-  const permissions = ["database", "secrets", "inference", "remote-inference", "dispatch"];
-  const fields = { code, tools, routes, permissions, hosts: ["login.invalid"], limits: { idle_seconds: 1 } };
-  await install(world.roost, writePlugin("host", fields));
-  const headers = { authorization: `Bearer ${world.roost.token}`, cookie: "roost=1", "x-api-key": "k", "x-own": "1" };
-  const ask = (path, init) => fetch(`${url}/v1/plugins/host/routes/${path}`, { headers, redirect: "manual", ...init });
+    const tools = {
+      use: "({ path, args }, roost) => path.length > 1 ? roost[path[0]][path[1]](...args) : roost[path[0]](...args)",
+      flood:
+        'async (_, roost) => { for (let key = 0; ; key++) await roost.dispatch({ key: "" + key, text: "Hi", agent: "Nobody" }).catch((error) => { if (/hour/.test(error)) throw new Error(key + " " + error.message) }) }',
+      exporter: '(_, { attach }) => attach("../a.png", Uint8Array.of(0, 255))',
+      chatter: '() => { for (let line = 0; line < 600; line++) console.log(line); console.warn("x".repeat(5000)) }',
+    };
+    const routes = ["POST /echo/:word", "GET /go", "GET /large"].map((key) => ({
+      method: key.split(" ")[0],
+      path: key.split(" ")[1],
+    }));
+    const permissions = ["database", "secrets", "inference", "remote-inference", "dispatch"];
+    const fields = { code, tools, routes, permissions, hosts: ["login.invalid"], limits: { idle_seconds: 1 } };
+    await install(world.roost, writePlugin("host", fields));
+    const headers = { authorization: `Bearer ${world.roost.token}`, cookie: "roost=1", "x-api-key": "k", "x-own": "1" };
+    const ask = (path, init) =>
+      fetch(`${url}/v1/plugins/host/routes/${path}`, { headers, redirect: "manual", ...init });
 
-  const echo = await ask("echo/a%2Fb", { method: "POST", body: Uint8Array.of(0, 255) });
-  const seen = await echo.json();
-  expect(seen).toMatchObject({ word: "a/b", bytes: [0, 255], headers: { "x-own": "1" } });
-  expect(Object.keys(headers).filter((name) => name in seen.headers)).toEqual(["x-own"]);
-  expect([echo.status, echo.headers.get("set-cookie")]).toEqual([201, null]);
-  expect(echo.headers.get("content-security-policy")).toMatch(/^sandbox; default-src 'none'[^*]*$/);
-  const paths = [
-    "go?to=https://login.invalid/",
-    "go?to=large",
-    "go?to=https://other.invalid/",
-    "go?to=/keys",
-    "large",
-    "absent",
-  ];
-  const answers = await Promise.all([
-    ...paths.map((path) => ask(path)),
-    ask("echo/a", { method: "POST", body: new Uint8Array(5e6) }),
-  ]);
-  expect(answers.map(({ status }) => status)).toEqual([302, 302, 502, 502, 502, 404, 413]);
+    const echo = await ask("echo/a%2Fb", { method: "POST", body: Uint8Array.of(0, 255) });
+    const seen = await echo.json();
+    expect(seen).toMatchObject({ word: "a/b", bytes: [0, 255], headers: { "x-own": "1" } });
+    expect(Object.keys(headers).filter((name) => name in seen.headers)).toEqual(["x-own"]);
+    expect([echo.status, echo.headers.get("set-cookie")]).toEqual([201, null]);
+    expect(echo.headers.get("content-security-policy")).toMatch(/^sandbox; default-src 'none'[^*]*$/);
+    const paths = [
+      "go?to=https://login.invalid/",
+      "go?to=large",
+      "go?to=https://other.invalid/",
+      "go?to=/keys",
+      "large",
+      "absent",
+    ];
+    const answers = await Promise.all([
+      ...paths.map((path) => ask(path)),
+      ask("echo/a", { method: "POST", body: new Uint8Array(5e6) }),
+    ]);
+    expect(answers.map(({ status }) => status)).toEqual([302, 302, 502, 502, 502, 404, 413]);
 
-  const use = (path, ...args) => said("host", "use", { path: path.split("."), args });
-  const once = [[{ sql: "CREATE TABLE IF NOT EXISTS t (n); INSERT INTO t VALUES (1)" }], { key: "k" }];
-  await Promise.all([use("db.batch", ...once), use("db.batch", ...once)]);
-  expect(await use("db.query", "SELECT n FROM t WHERE n = ?", 1)).toBe('[{"n":1}]');
-  expect(await use("db.execute", `ATTACH '${join(temporaryFolder(), "other.db")}' AS other`)).toContain(
-    "no other file",
-  );
-  expect(await use("secrets.get", "../caller/token")).toMatch(/^name: Use up to 64/);
-  await use("secrets.set", "token", "own");
-  expect(await use("secrets.get", "token")).toBe("own");
-  expect(JSON.parse(await use("infer", { prompt: script("Hello") }))).toEqual({ text: "Hello", model: world.model });
-  expect(await recorded("host")).toContainEqual(expect.objectContaining({ kind: "model", outcome: "succeeded" }));
-  expect(await use("dispatch", { key: "a", text: "Hi", approval: "full" })).toContain('"approval"');
-  expect(await said("host", "flood")).toBe("30 A plugin may dispatch 30 jobs an hour.");
-  const chat = await openChat(world.roost, { approval: "full" });
-  const [{ files }] = toolResults(await chat.play(wrapped("host__exporter"))).map(({ view }) => view);
-  expect(files).toMatchObject([{ name: ".._a.png", media_type: "image/png", bytes: 2 }]);
-  await call("host", "chatter");
-  const log = await eventually(async () => {
-    const { data } = await api("GET", "/plugins/host/logs");
-    return data.at(-1).level === "warn" && data;
-  });
-  expect([log.length, log.at(-1).text.length]).toEqual([500, 4000]);
-  await eventually(async () => (await show("host")).process === null);
-  expect((await show("host")).notice).toBeNull();
-});
+    const use = (path, ...args) => said("host", "use", { path: path.split("."), args });
+    const once = [[{ sql: "CREATE TABLE IF NOT EXISTS t (n); INSERT INTO t VALUES (1)" }], { key: "k" }];
+    await Promise.all([use("db.batch", ...once), use("db.batch", ...once)]);
+    expect(await use("db.query", "SELECT n FROM t WHERE n = ?", 1)).toBe('[{"n":1}]');
+    expect(await use("db.execute", `ATTACH '${join(temporaryFolder(), "other.db")}' AS other`)).toContain(
+      "no other file",
+    );
+    expect(await use("secrets.get", "../caller/token")).toMatch(/^name: Use up to 64/);
+    await use("secrets.set", "token", "own");
+    expect(await use("secrets.get", "token")).toBe("own");
+    expect(JSON.parse(await use("infer", { prompt: script("Hello") }))).toEqual({ text: "Hello", model: world.model });
+    expect(await recorded("host")).toContainEqual(expect.objectContaining({ kind: "model", outcome: "succeeded" }));
+    expect(await use("dispatch", { key: "a", text: "Hi", approval: "full" })).toContain('"approval"');
+    expect(await said("host", "flood")).toBe("30 A plugin may dispatch 30 jobs an hour.");
+    const chat = await openChat(world.roost, { approval: "full" });
+    const [{ files }] = toolResults(await chat.play(wrapped("host__exporter"))).map(({ view }) => view);
+    expect(files).toMatchObject([{ name: ".._a.png", media_type: "image/png", bytes: 2 }]);
+    await call("host", "chatter");
+    const log = await eventually(async () => {
+      const { data } = await api("GET", "/plugins/host/logs");
+      return data.at(-1).level === "warn" && data;
+    });
+    expect([log.length, log.at(-1).text.length]).toEqual([500, 4000]);
+    await eventually(async () => (await show("host")).process === null);
+    expect((await show("host")).notice).toBeNull();
+  },
+);
 
 test("a build takes in nothing from outside its folder, and a bad manifest is told what is wrong", async () => {
   const outer = temporaryFolder();

@@ -230,7 +230,7 @@ test("the second scan stops what cannot be replaced, media needs consent, and a 
   await expect(set({ rules: [{ label: "BAD", kind: "pattern", text: "(" }] })).rejects.toThrow(/400.*BAD is not valid/);
 });
 
-test("a review and the placeholders outlast a kill, go to a fork, and are erased with the chat", async () => {
+test("a review and the placeholders outlast a kill, go to a fork, and are erased with the chat", thorough, async () => {
   await set({ review: true });
   const count = echo.requests.length;
   const id = await startChat(roost, {}, "Ask Dr. Okafor, a@planted.example or b@example.org about Bluebird");
@@ -300,27 +300,31 @@ test(
   },
 );
 
-test("a classifier that is on but missing sends nothing; once downloaded, on the record, it finds names", async () => {
-  const count = echo.requests.length;
-  const hub = await scriptedHub();
-  await roost.stop();
-  roost = await startRoost({ home: roost.home, env: { HF_ENDPOINT: hub.url } });
-  await roost.api("PATCH", "/settings", { local_only: true, privacy: { classifier: true } });
-  await expect(roost.api("POST", "/privacy/scan", { text: "Zelda" })).rejects.toThrow(/missing.*local.only/i);
-  expect(hub.requests).toEqual([]);
-  await roost.api("PATCH", "/settings", { local_only: false });
-  expect(await cli("privacy", "install")).toMatchObject({ code: 1, stderr: expect.stringContaining("401") });
-  expect((await (await complete("Zelda Quill")).json()).error.message).toMatch(/classifier is on but missing/);
-  expect(echo.requests).toHaveLength(count);
+test(
+  "a classifier that is on but missing sends nothing; once downloaded, on the record, it finds names",
+  thorough,
+  async () => {
+    const count = echo.requests.length;
+    const hub = await scriptedHub();
+    await roost.stop();
+    roost = await startRoost({ home: roost.home, env: { HF_ENDPOINT: hub.url } });
+    await roost.api("PATCH", "/settings", { local_only: true, privacy: { classifier: true } });
+    await expect(roost.api("POST", "/privacy/scan", { text: "Zelda" })).rejects.toThrow(/missing.*local.only/i);
+    expect(hub.requests).toEqual([]);
+    await roost.api("PATCH", "/settings", { local_only: false });
+    expect(await cli("privacy", "install")).toMatchObject({ code: 1, stderr: expect.stringContaining("401") });
+    expect((await (await complete("Zelda Quill")).json()).error.message).toMatch(/classifier is on but missing/);
+    expect(echo.requests).toHaveLength(count);
 
-  hub.repositories[classifierModel.repository] = tinyClassifierFiles();
-  await set({ classifier: true });
-  const text = `${"and so ".repeat(200)}Zelda Quill`;
-  expect(await roost.api("POST", "/privacy/scan", { text })).toEqual({
-    spans: [{ start: 1400, end: 1411, category: "person" }],
-  });
-  await complete("Greet Zelda Quill");
-  expect(saidLast(lastSent())).toBe("Greet [PERSON_1]");
-  const { data } = await roost.api("GET", "/activity?purpose=download");
-  expect(data.map(({ detail }) => detail).join()).toContain("model.safetensors");
-});
+    hub.repositories[classifierModel.repository] = tinyClassifierFiles();
+    await set({ classifier: true });
+    const text = `${"and so ".repeat(200)}Zelda Quill`;
+    expect(await roost.api("POST", "/privacy/scan", { text })).toEqual({
+      spans: [{ start: 1400, end: 1411, category: "person" }],
+    });
+    await complete("Greet Zelda Quill");
+    expect(saidLast(lastSent())).toBe("Greet [PERSON_1]");
+    const { data } = await roost.api("GET", "/activity?purpose=download");
+    expect(data.map(({ detail }) => detail).join()).toContain("model.safetensors");
+  },
+);

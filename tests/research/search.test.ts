@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { text as readText } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { write } from "../../native-host/writing/write.ts";
+import { thorough } from "../support/lanes.ts";
 import { addProvider, startServer } from "../support/provider.ts";
 import { runRoost, startRoost } from "../support/roost.ts";
 import { followScript, openChat, toolResults, wrapped } from "../support/script.ts";
@@ -166,7 +167,7 @@ test("an agent reads a page's main content in parts, from one download", async (
   expect(readdirSync(join(roost.home, "blobs")).filter((name) => /^passing-[\da-f]{8}/.test(name))).toEqual([]);
 });
 
-test("the page guides the owner through a set-up, and tries it", async () => {
+test("the page guides the owner through a set-up, and tries it", thorough, async () => {
   await roost.api("DELETE", "/web/service");
   const page = await signIn(roost, { expectedErrors: /status of 502/ });
   await manage(page, "Web search");

@@ -112,7 +112,7 @@ const greeter = {
 };
 const greet = (given) => wrapped("recipe__greeter__greet", given);
 
-test("a recipe's tools are one agent's, take arguments as data, and come back after a reset", async () => {
+test("a recipe's tools are one agent's, take arguments as data, and come back after a reset", thorough, async () => {
   const other = await newAgent();
   const theirs = { ...greeter, tools: [{ ...greeter.tools[0], run: "echo theirs" }] };
   const bad = { ...greeter, tools: [{ ...greeter.tools[0], run: "echo $PARAM_whom" }] };

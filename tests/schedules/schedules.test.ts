@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { beforeAll, expect, test } from "vitest";
 import { temporaryFolder } from "../support/folders.ts";
+import { thorough } from "../support/lanes.ts";
 import { saidLast } from "../support/provider.ts";
 import { eventually, startRoost } from "../support/roost.ts";
 import { followScript, openChat, script, shell, toolResults, wrapped } from "../support/script.ts";
@@ -68,7 +69,7 @@ test("a schedule fires with no client, once, and its answer reaches the inbox", 
   expect(await world.runs(id)).toMatchObject([{ status: "succeeded", session_id: null }]);
 });
 
-test("runs do not overlap: the newest waits its turn, and a pause stops what has not begun", async () => {
+test("runs do not overlap: the newest waits its turn, and a pause stops what has not begun", thorough, async () => {
   const release = Promise.withResolvers();
   world.answer = () => release.promise;
   const { id } = await world.schedule({ every: "1s" });
@@ -120,7 +121,7 @@ test("what was allowed beforehand runs, the rest waits in the inbox, and always 
   expect(existsSync(join(folder, "a"))).toBe(false);
 });
 
-test("a job whose key is refused pauses and says so once; another failure takes three in a row", async () => {
+test("a job whose key is refused pauses and says so once; another failure takes three in a row", thorough, async () => {
   world.answer = () => [{ status: 401, error: "Bad key" }];
   const before = world.requests.length;
   const { id } = await world.schedule({ name: "Locked", every: 1 });
@@ -138,98 +139,108 @@ test("a job whose key is refused pauses and says so once; another failure takes 
   });
 });
 
-test("an agent wakes itself with no more rights than it had, cancels, notifies, and is held to its rates", async () => {
-  world.answer = followScript;
-  const { id: agent_id } = await api("POST", "/agents", { name: "Waker" });
-  const chat = await openChat(world.roost, { agent_id, approval: "full", audience: "person:ada", memory: false });
-  const own = async () => (await api("GET", `/schedules?agent_id=${agent_id}`)).data;
-  const said = (view, count) =>
-    toolResults(view)
-      .slice(-count)
-      .map(({ text }) => text);
-  const later = wrapped("schedule_next_run", { instructions: "Later.", in: "2 days" });
-  await chat.play(wrapped("schedule_next_run", { instructions: "Water the ferns.", in: "1s" }));
-  const [wakeUp] = await own();
-  expect(wakeUp).toMatchObject({ name: "Water the ferns.", created_by: "agent", approval: "auto" });
-  const [{ session_id }] = await world.runsAre(wakeUp.id, ["succeeded"]);
-  expect(await api("GET", `/sessions/${session_id}`)).toMatchObject({
-    audience: "person:ada",
-    approval: "auto",
-    memory: false,
-  });
+test(
+  "an agent wakes itself with no more rights than it had, cancels, notifies, and is held to its rates",
+  thorough,
+  async () => {
+    world.answer = followScript;
+    const { id: agent_id } = await api("POST", "/agents", { name: "Waker" });
+    const chat = await openChat(world.roost, { agent_id, approval: "full", audience: "person:ada", memory: false });
+    const own = async () => (await api("GET", `/schedules?agent_id=${agent_id}`)).data;
+    const said = (view, count) =>
+      toolResults(view)
+        .slice(-count)
+        .map(({ text }) => text);
+    const later = wrapped("schedule_next_run", { instructions: "Later.", in: "2 days" });
+    await chat.play(wrapped("schedule_next_run", { instructions: "Water the ferns.", in: "1s" }));
+    const [wakeUp] = await own();
+    expect(wakeUp).toMatchObject({ name: "Water the ferns.", created_by: "agent", approval: "auto" });
+    const [{ session_id }] = await world.runsAre(wakeUp.id, ["succeeded"]);
+    expect(await api("GET", `/sessions/${session_id}`)).toMatchObject({
+      audience: "person:ada",
+      approval: "auto",
+      memory: false,
+    });
 
-  const past = wrapped("schedule_next_run", { instructions: "No.", at: "2020-01-01 09:00" });
-  const view = await chat.play(past, later, wrapped("cancel_next_run"), wrapped("cancel_next_run"));
-  expect(said(view, 4).join("\n")).toMatch(/in the past.*\nSet schedule_.*\nCancelled.*No wake-up is set/s);
-  const many = (count, make) => Array.from({ length: count }, (_, nth) => make(nth));
-  const full = await chat.play(many(11, (nth) => wrapped("schedule_next_run", { instructions: `${nth}`, in: "1d" })));
-  expect(said(full, 1)[0]).toMatch(/Cancel one of these/);
-  expect(await own()).toHaveLength(11);
+    const past = wrapped("schedule_next_run", { instructions: "No.", at: "2020-01-01 09:00" });
+    const view = await chat.play(past, later, wrapped("cancel_next_run"), wrapped("cancel_next_run"));
+    expect(said(view, 4).join("\n")).toMatch(/in the past.*\nSet schedule_.*\nCancelled.*No wake-up is set/s);
+    const many = (count, make) => Array.from({ length: count }, (_, nth) => make(nth));
+    const full = await chat.play(many(11, (nth) => wrapped("schedule_next_run", { instructions: `${nth}`, in: "1d" })));
+    expect(said(full, 1)[0]).toMatch(/Cancel one of these/);
+    expect(await own()).toHaveLength(11);
 
-  const noisy = await chat.play(many(21, (nth) => wrapped("notify", { title: `Ping ${nth}`, level: "warning" })));
-  expect(said(noisy, 1)[0]).toMatch(/20 notifications in an hour/);
-  expect(await toldOf("Ping")).toHaveLength(20);
-  const planning = await openChat(world.roost, { mode: "plan" });
-  expect(said(await planning.play(later), 1)[0]).toMatch(/plan mode only reads/);
-  await api("DELETE", `/agents/${agent_id}`);
-  expect(await own()).toEqual([]);
-});
+    const noisy = await chat.play(many(21, (nth) => wrapped("notify", { title: `Ping ${nth}`, level: "warning" })));
+    expect(said(noisy, 1)[0]).toMatch(/20 notifications in an hour/);
+    expect(await toldOf("Ping")).toHaveLength(20);
+    const planning = await openChat(world.roost, { mode: "plan" });
+    expect(said(await planning.play(later), 1)[0]).toMatch(/plan mode only reads/);
+    await api("DELETE", `/agents/${agent_id}`);
+    expect(await own()).toEqual([]);
+  },
+);
 
-test("after three days of sleep each policy holds, every time is in the history, and the zone is followed", async () => {
-  const last = new Date(Math.floor(Date.now() / hour) * hour - 4 * hour);
-  const daily = { cron: `0 ${last.getUTCHours()} * * *`, timezone: "UTC" };
-  const [once, skip, all] = await Promise.all(
-    [undefined, "skip", "all"].map((missed) => world.schedule({ ...daily, missed })),
-  );
-  const flood = await world.schedule({ every: 20, paused: true });
-  const local = await world.schedule(yearly);
-  await eventually(() => world.roost.request("POST", "/wake"));
-  await world.roost.stop("SIGKILL");
-  for (const { id } of [once, skip, all])
-    world.sql("UPDATE schedules SET next_at = ? WHERE id = ?", last - 2 * day, id);
-  world.sql("UPDATE schedules SET next_at = next_at - ?1, since = since - ?1 WHERE id = ?2", 3 * day, flood.id);
-  world.sql("UPDATE triggers SET paused = 0 WHERE id = ?", flood.id);
-  world.roost = await startRoost({ home: world.roost.home, env: { TZ: "Asia/Tokyo" } });
+test(
+  "after three days of sleep each policy holds, every time is in the history, and the zone is followed",
+  thorough,
+  async () => {
+    const last = new Date(Math.floor(Date.now() / hour) * hour - 4 * hour);
+    const daily = { cron: `0 ${last.getUTCHours()} * * *`, timezone: "UTC" };
+    const [once, skip, all] = await Promise.all(
+      [undefined, "skip", "all"].map((missed) => world.schedule({ ...daily, missed })),
+    );
+    const flood = await world.schedule({ every: 20, paused: true });
+    const local = await world.schedule(yearly);
+    await eventually(() => world.roost.request("POST", "/wake"));
+    await world.roost.stop("SIGKILL");
+    for (const { id } of [once, skip, all])
+      world.sql("UPDATE schedules SET next_at = ? WHERE id = ?", last - 2 * day, id);
+    world.sql("UPDATE schedules SET next_at = next_at - ?1, since = since - ?1 WHERE id = ?2", 3 * day, flood.id);
+    world.sql("UPDATE triggers SET paused = 0 WHERE id = ?", flood.id);
+    world.roost = await startRoost({ home: world.roost.home, env: { TZ: "Asia/Tokyo" } });
 
-  const runs = await world.runsAre(once.id, ["missed", "missed", "succeeded"]);
-  expect(runs.map(({ due_at }) => Date.parse(due_at))).toEqual([last - 2 * day, last - day, +last]);
-  expect(Math.floor(runs[2].sleep_ms / hour)).toBeOneOf([4, 5]);
-  await world.runsAre(skip.id, ["missed", "missed", "missed"]);
-  await world.runsAre(all.id, ["succeeded", "succeeded", "succeeded"]);
-  expect((await api("GET", `/schedules/${once.id}`)).next_run_at).toBe(new Date(+last + day).toISOString());
-  await expect.poll(async () => (await api("GET", `/schedules/${local.id}`)).next_run_at).toMatch(/-02-28T15:00/);
-  await api("POST", `/schedules/${flood.id}/pause`);
-  const listed = await world.runs(flood.id);
-  expect(listed.findLast(({ status }) => status === "missed").reason).toMatch(/more times than are listed/);
+    const runs = await world.runsAre(once.id, ["missed", "missed", "succeeded"]);
+    expect(runs.map(({ due_at }) => Date.parse(due_at))).toEqual([last - 2 * day, last - day, +last]);
+    expect(Math.floor(runs[2].sleep_ms / hour)).toBeOneOf([4, 5]);
+    await world.runsAre(skip.id, ["missed", "missed", "missed"]);
+    await world.runsAre(all.id, ["succeeded", "succeeded", "succeeded"]);
+    expect((await api("GET", `/schedules/${once.id}`)).next_run_at).toBe(new Date(+last + day).toISOString());
+    await expect.poll(async () => (await api("GET", `/schedules/${local.id}`)).next_run_at).toMatch(/-02-28T15:00/);
+    await api("POST", `/schedules/${flood.id}/pause`);
+    const listed = await world.runs(flood.id);
+    expect(listed.findLast(({ status }) => status === "missed").reason).toMatch(/more times than are listed/);
 
-  // The day's housekeeping falls due while Roost is off, trims that history, and drops the wake-ups that are long over.
-  const over = [];
-  for (const [by, age] of [
-    ["agent", 8 * day],
-    ["agent", day],
-    ["owner", 8 * day],
-  ]) {
-    const { id } = await world.schedule({ at: soon(day) });
-    world.sql("UPDATE schedules SET created_by = ?, at = ?, next_at = NULL WHERE id = ?", by, Date.now() - age, id);
-    over.push(id);
-  }
-  world.sql(
-    "INSERT INTO trigger_runs (trigger_id, key, status, due_at, noticed_at) VALUES (?, 'old', 'missed', 0, 0)",
-    flood.id,
-  );
-  await world.roost.stop();
-  const files = globSync(join(world.roost.home, "**/roost-Jobs/*.sqlite")).filter((file) => !file.includes("metadata"));
-  {
-    using jobs = new DatabaseSync(files[0]);
-    const { not_before } = jobs.prepare("SELECT not_before FROM jobs WHERE name = 'housekeeping'").get();
-    expect(new Date(not_before).toISOString()).toMatch(/T03:17:00/);
-    jobs.exec("UPDATE jobs SET not_before = 1 WHERE name = 'housekeeping'");
-  }
-  world.roost = await startRoost({ home: world.roost.home });
-  await expect
-    .poll(() => world.sql("SELECT count(*) AS kept FROM trigger_runs WHERE trigger_id = ?", flood.id)[0].kept)
-    .toBe(10_000);
-  expect(world.sql("SELECT 1 FROM trigger_runs WHERE key = 'old'")).toEqual([]);
-  const isKept = (id) => world.sql("SELECT 1 FROM triggers WHERE id = ?", id).length > 0;
-  await expect.poll(() => over.map(isKept)).toEqual([false, true, true]);
-});
+    // The day's housekeeping falls due while Roost is off, trims that history, and drops the wake-ups that are long over.
+    const over = [];
+    for (const [by, age] of [
+      ["agent", 8 * day],
+      ["agent", day],
+      ["owner", 8 * day],
+    ]) {
+      const { id } = await world.schedule({ at: soon(day) });
+      world.sql("UPDATE schedules SET created_by = ?, at = ?, next_at = NULL WHERE id = ?", by, Date.now() - age, id);
+      over.push(id);
+    }
+    world.sql(
+      "INSERT INTO trigger_runs (trigger_id, key, status, due_at, noticed_at) VALUES (?, 'old', 'missed', 0, 0)",
+      flood.id,
+    );
+    await world.roost.stop();
+    const files = globSync(join(world.roost.home, "**/roost-Jobs/*.sqlite")).filter(
+      (file) => !file.includes("metadata"),
+    );
+    {
+      using jobs = new DatabaseSync(files[0]);
+      const { not_before } = jobs.prepare("SELECT not_before FROM jobs WHERE name = 'housekeeping'").get();
+      expect(new Date(not_before).toISOString()).toMatch(/T03:17:00/);
+      jobs.exec("UPDATE jobs SET not_before = 1 WHERE name = 'housekeeping'");
+    }
+    world.roost = await startRoost({ home: world.roost.home });
+    await expect
+      .poll(() => world.sql("SELECT count(*) AS kept FROM trigger_runs WHERE trigger_id = ?", flood.id)[0].kept)
+      .toBe(10_000);
+    expect(world.sql("SELECT 1 FROM trigger_runs WHERE key = 'old'")).toEqual([]);
+    const isKept = (id) => world.sql("SELECT 1 FROM triggers WHERE id = ?", id).length > 0;
+    await expect.poll(() => over.map(isKept)).toEqual([false, true, true]);
+  },
+);

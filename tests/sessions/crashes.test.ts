@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { applyEvent } from "../../client/session-view.ts";
 import { eventsUntil, lines, say, startChat, viewWhen, whenIdle } from "../support/chats.ts";
+import { thorough } from "../support/lanes.ts";
 import { processTree } from "../support/processes.ts";
 import { addProvider, saidLast } from "../support/provider.ts";
 import { eventually, startRoost } from "../support/roost.ts";
@@ -87,7 +88,7 @@ test("queued messages and a job set for later all survive a kill, and each runs 
   expect(job.messages[0].at >= at).toBe(true);
 });
 
-test("a turn and a job go on unwatched though the kill has lost every alarm", async () => {
+test("a turn and a job go on unwatched though the kill has lost every alarm", thorough, async () => {
   let roost = await startRoost();
   const { model, requests } = await addProvider(roost, async function* (_body, { closed }) {
     if (requests.length === 1) await closed;

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { eventsUntil, say, startChat, viewWhen, whenIdle } from "../support/chats.ts";
 import { temporaryFolder } from "../support/folders.ts";
+import { thorough } from "../support/lanes.ts";
 import { survivors } from "../support/processes.ts";
 import { addProvider } from "../support/provider.ts";
 import { eventually, startRoost } from "../support/roost.ts";
@@ -93,7 +94,7 @@ test("a timeout says so, with the output so far", async () => {
   expect(result).toMatchObject({ outcome: "failed", text: expect.stringMatching(/^Timed out.*\nbegun$/) });
 });
 
-test("a job is listed, read, waited for and stopped", async () => {
+test("a job is listed, read, waited for and stopped", thorough, async () => {
   const chat = await open();
   const id = (await chat.run({ command: `echo up; ${untilGo}; echo down`, background: true })).view.job_id;
   expect((await chat.run({ name: "shell_job", action: "list" })).text).toContain(`${id} (running): echo up`);
@@ -107,7 +108,7 @@ test("a job is listed, read, waited for and stopped", async () => {
   expect((await chat.jobs()).map(({ state }) => state)).toEqual(["exited", "cancelled"]);
 });
 
-test("cancelling ends the whole tree and that turn's jobs, and deleting the chat ends the rest", async () => {
+test("cancelling ends the whole tree and that turn's jobs, and deleting the chat ends the rest", thorough, async () => {
   const chat = await open();
   await chat.run("sleep 600 & echo $! > earlier");
   await chat.send("sleep 600 & echo $! > pids", unrulyTree);

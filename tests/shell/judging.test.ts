@@ -4,6 +4,7 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { temporaryFolder } from "../support/folders.ts";
+import { thorough } from "../support/lanes.ts";
 import { git, openCommands, repository, write } from "./host.ts";
 
 const host = openCommands();
@@ -251,7 +252,7 @@ test("git asks if the repository can make it run a program, or reaches outside t
   expect(globSync("**/ran", { cwd: where })).toEqual([]);
 });
 
-test("whatever is judged to inspect changes nothing, and shows nothing from outside", async () => {
+test("whatever is judged to inspect changes nothing, and shows nothing from outside", thorough, async () => {
   const area = write(temporaryFolder(), { "secret.txt": "kept outside\n" });
   const where = repository({ "a.txt": "b\na\n", "sub/c.txt": "c\n", "sub/-om": "" }, join(area, "work"));
   symlinkSync("../../secret.txt", join(where, "sub/link"));

@@ -6,6 +6,7 @@ import { commit, folderOf, startGitHub, zipOf } from "../support/archives.ts";
 import { say } from "../support/chats.ts";
 import { temporaryFolder } from "../support/folders.ts";
 import { strike } from "../support/kills.ts";
+import { thorough } from "../support/lanes.ts";
 import { survivors } from "../support/processes.ts";
 import { addProvider } from "../support/provider.ts";
 import { eventually, runRoost, startRoost } from "../support/roost.ts";
@@ -115,7 +116,7 @@ test("a marketplace's layouts and sources are previewed, and nothing is kept or 
   expect(await traces()).toEqual(clean);
 });
 
-test("an install that fails at its last write, or is cut off by a kill, leaves nothing", async () => {
+test("an install that fails at its last write, or is cut off by a kill, leaves nothing", thorough, async () => {
   const catalogue = await post("catalogues", { source: folderOf(farm) });
   const { id } = await post("previews", { catalogue_id: catalogue.id, name: "apiary" });
   const install = (settings) => refusal(post(`previews/${id}/install`, { settings }));

@@ -6,6 +6,7 @@ import { folderOf, startGitHub, zipOf } from "../support/archives.ts";
 import { say } from "../support/chats.ts";
 import { temporaryFolder } from "../support/folders.ts";
 import { strike } from "../support/kills.ts";
+import { thorough } from "../support/lanes.ts";
 import { addProvider } from "../support/provider.ts";
 import { runRoost, startRoost } from "../support/roost.ts";
 import { call, followScript, openChat, shell, toolResults, wrapped } from "../support/script.ts";
@@ -150,7 +151,7 @@ test("each export imports as the same skill, and an edit is checked and atomic",
   expect(packages()).toEqual([]);
 });
 
-test("a bad source leaves nothing, and neither does a preview that a kill cuts off", async () => {
+test("a bad source leaves nothing, and neither does a preview that a kill cuts off", thorough, async () => {
   for (const [name, body, why] of [
     ["a.zip", zipOf({ "a/SKILL.md": skill("a"), "a/../../x": "x" }), "leads outside"],
     ["a.zip", zipOf({ "a.txt": "x", "notes.md": "# Notes" }), "holds no skill"],
@@ -172,7 +173,7 @@ test("a bad source leaves nothing, and neither does a preview that a kill cuts o
   expect(await refusal("POST", `/skills/previews/${preview.id}/install`, {})).toContain("Preview it again");
 });
 
-test("the command line searches, imports, updates and validates", async () => {
+test("the command line searches, imports, updates and validates", thorough, async () => {
   expect(github.requests).toEqual([]);
   expect((await cli("search", "green", "tea")).stdout).toMatch(/INSTALLS\ntea +ann\/kit +12\nLook/);
   expect(github.requests[0].url).toBe("/api/search?q=green+tea&limit=20");

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
+import { thorough } from "../support/lanes.ts";
 import { addProvider } from "../support/provider.ts";
 import { eventually, newHome, runRoost, startRoost } from "../support/roost.ts";
 import { ask, bearer } from "./client.ts";
@@ -137,7 +138,7 @@ test("a request through a proxy or under an allowed name needs a key, even from 
   }
 });
 
-test("keys are made, listed and revoked from the command line, with or without a server", async () => {
+test("keys are made, listed and revoked from the command line, with or without a server", thorough, async () => {
   const home = newHome();
   const made = await runRoost(["keys", "create", "laptop", "--scope", "providers,agents", "--expires", "30d"], {
     home,

@@ -1,4 +1,5 @@
 /** That something starts no run is shown by the run for the next file, which is told of that file alone. */
+
 import {
   closeSync,
   existsSync,
@@ -14,6 +15,7 @@ import {
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { temporaryFolder } from "../support/folders.ts";
+import { thorough } from "../support/lanes.ts";
 import { eventually, runRoost } from "../support/roost.ts";
 import { call, followScript, script, shell } from "../support/script.ts";
 import { startWatching } from "./fixture.ts";
@@ -59,7 +61,7 @@ describe.concurrent("a watcher", () => {
     expect(await inbox.told(4)).toEqual(['added "d.txt"']);
   });
 
-  test("tells its commands' writes from a file that lands while one runs", async () => {
+  test("tells its commands' writes from a file that lands while one runs", thorough, async () => {
     const inbox = await world.watch({ recursive: true, allow: ["shell_run"], files: ["done/old.txt", "junk.log"] });
     const signals = temporaryFolder();
     const work = [
@@ -77,7 +79,7 @@ describe.concurrent("a watcher", () => {
     expect(readdirSync(inbox.at("done"))).toEqual(["a.txt", "old.txt"]);
   });
 
-  test("learns the output of a script in one more round", async () => {
+  test("learns the output of a script in one more round", thorough, async () => {
     const inbox = await world.watch({ paused: true, allow: ["shell_run"], instructions: script(shell("sh .tally")) });
     inbox.put(".tally", "echo >> ledger");
     inbox.put("a.txt");
@@ -87,7 +89,7 @@ describe.concurrent("a watcher", () => {
     expect(await inbox.told(3)).toEqual(['added "b.txt"']);
   });
 
-  test("is not woken by what a background job writes after the run", async () => {
+  test("is not woken by what a background job writes after the run", thorough, async () => {
     const gate = join(temporaryFolder(), "go");
     const command = `until [ -e ${gate} ]; do sleep 0.05; done; echo > late.mp4`;
     const instructions = script(call("shell_run", { command, background: true }));
@@ -102,7 +104,7 @@ describe.concurrent("a watcher", () => {
     expect(await inbox.told(2)).toEqual(['added "late.txt"']);
   });
 
-  test("stops after five rounds, says so once, and keeps what is left for the next run", async () => {
+  test("stops after five rounds, says so once, and keeps what is left for the next run", thorough, async () => {
     const inbox = await world.watch({ name: "Restless", instructions: "restless: go" });
     let round = 0;
     answers.set("restless", () => {
@@ -117,51 +119,55 @@ describe.concurrent("a watcher", () => {
     expect(await alerts("Restless")).toMatchObject([{ title: "“Restless” stopped after 5 rounds" }]);
   });
 
-  test("waits for files that are still written, and passes over drafts, links' targets and other watchers' folders", async () => {
-    const outer = await world.watch({ recursive: true, files: ["keep", "edit", "lose", "inner/old", "sub/old"] });
-    const inner = await world.watch({ folder: outer.at("inner") });
-    const open = openSync(outer.at("slow.bin"), "w");
-    writeSync(open, "half");
-    for (const path of [".hidden", ".git/HEAD", "node_modules/x", "a.crdownload", "~$b.docx", "c.pdf.part"]) {
-      outer.put(path);
-    }
-    outer.put("c.pdf", "");
-    outer.put("edit", "longer now");
-    outer.put("new/deep/er.txt");
-    outer.put('x"\n- <b>\u202e');
-    symlinkSync(outer.folder, outer.at("loop"));
-    renameSync(outer.at("keep"), outer.at("sub/kept"));
-    rmSync(outer.at("lose"));
-    inner.put("mine");
-    inner.put("folder/unseen");
-    expect(await outer.told(1)).toEqual([
-      'added "loop"',
-      'added "new/deep/er.txt"',
-      String.raw`added "x\"\n- \u003cb\u003e\u202e"`,
-      'changed "edit"',
-      'moved "keep" to "sub/kept"',
-      'removed "lose"',
-    ]);
-    expect(await inner.told(1)).toEqual(['added "folder/"', 'added "mine"']);
+  test(
+    "waits for files that are still written, and passes over drafts, links' targets and other watchers' folders",
+    thorough,
+    async () => {
+      const outer = await world.watch({ recursive: true, files: ["keep", "edit", "lose", "inner/old", "sub/old"] });
+      const inner = await world.watch({ folder: outer.at("inner") });
+      const open = openSync(outer.at("slow.bin"), "w");
+      writeSync(open, "half");
+      for (const path of [".hidden", ".git/HEAD", "node_modules/x", "a.crdownload", "~$b.docx", "c.pdf.part"]) {
+        outer.put(path);
+      }
+      outer.put("c.pdf", "");
+      outer.put("edit", "longer now");
+      outer.put("new/deep/er.txt");
+      outer.put('x"\n- <b>\u202e');
+      symlinkSync(outer.folder, outer.at("loop"));
+      renameSync(outer.at("keep"), outer.at("sub/kept"));
+      rmSync(outer.at("lose"));
+      inner.put("mine");
+      inner.put("folder/unseen");
+      expect(await outer.told(1)).toEqual([
+        'added "loop"',
+        'added "new/deep/er.txt"',
+        String.raw`added "x\"\n- \u003cb\u003e\u202e"`,
+        'changed "edit"',
+        'moved "keep" to "sub/kept"',
+        'removed "lose"',
+      ]);
+      expect(await inner.told(1)).toEqual(['added "folder/"', 'added "mine"']);
 
-    closeSync(open);
-    expect(await outer.told(2)).toEqual(['added "slow.bin"']);
-    await world.api("DELETE", `/watchers/${inner.id}`);
-    expect(existsSync(join(world.roost.home, "watchers", inner.id))).toBe(false);
-    renameSync(outer.at("c.pdf.part"), outer.at("c.pdf"));
-    expect(await outer.told(3)).toEqual(['added "c.pdf"']);
-    outer.put("inner/folder/seen");
-    expect(await outer.told(4)).toEqual(['added "inner/folder/seen"']);
-  });
+      closeSync(open);
+      expect(await outer.told(2)).toEqual(['added "slow.bin"']);
+      await world.api("DELETE", `/watchers/${inner.id}`);
+      expect(existsSync(join(world.roost.home, "watchers", inner.id))).toBe(false);
+      renameSync(outer.at("c.pdf.part"), outer.at("c.pdf"));
+      expect(await outer.told(3)).toEqual(['added "c.pdf"']);
+      outer.put("inner/folder/seen");
+      expect(await outer.told(4)).toEqual(['added "inner/folder/seen"']);
+    },
+  );
 
-  test("makes one run of a burst, with a list that is cut short", async () => {
+  test("makes one run of a burst, with a list that is cut short", thorough, async () => {
     const inbox = await world.watch({ recursive: true, responsiveness: "balanced" });
     for (let nth = 0; nth < 2000; nth++) inbox.put(`${nth % 20}/${nth}.txt`);
     expect(await inbox.told(1)).toHaveLength(200);
     expect(await inbox.message((await inbox.runs())[0])).toContain("1800 more are not listed. In all: 2000 added.");
   });
 
-  test("pauses when it keeps failing, and is told of those files again", async () => {
+  test("pauses when it keeps failing, and is told of those files again", thorough, async () => {
     const inbox = await world.watch({ name: "Failing", instructions: "failing: go" });
     answers.set("failing", () => [{ status: 400, error: "No." }]);
     for (const count of [1, 2, 3]) {
@@ -175,7 +181,7 @@ describe.concurrent("a watcher", () => {
     expect(await inbox.told(4)).toEqual(['added "1.txt"', 'added "2.txt"', 'added "3.txt"']);
   });
 
-  test("runs now with what has changed, skips on request, and can work in a wider folder", async () => {
+  test("runs now with what has changed, skips on request, and can work in a wider folder", thorough, async () => {
     const working_folder = temporaryFolder();
     mkdirSync(join(working_folder, "in"));
     const inbox = await world.watch({ folder: join(working_folder, "in"), working_folder, responsiveness: "extended" });
@@ -199,7 +205,7 @@ describe.concurrent("a watcher", () => {
     expect(await inbox.told(4)).toEqual(['added "d.txt"']);
   });
 
-  test("holds changes while a run waits for approval, and goes on when that chat is deleted", async () => {
+  test("holds changes while a run waits for approval, and goes on when that chat is deleted", thorough, async () => {
     const inbox = await world.watch({ instructions: script(shell("touch x")) });
     inbox.put("a.txt");
     const [{ session_id }] = await world.runsAre(inbox.id, ["waiting"], "watchers");
@@ -227,7 +233,7 @@ describe.concurrent("a watcher", () => {
     expect(await world.refusal("GET", `/watchers/${inbox.id}`)).toMatch(/^404 There is no watcher/);
   });
 
-  test("is made, changed and deleted from the command line", async () => {
+  test("is made, changed and deleted from the command line", thorough, async () => {
     const folder = temporaryFolder();
     const roost = (...args) => runRoost(["watchers", ...args], { home: world.roost.home });
     const added = await roost("add", "Shell", folder, "-r", "--responsiveness", "fast", "Sort", "it");

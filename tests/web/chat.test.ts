@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { temporaryFolder } from "../support/folders.ts";
+import { thorough } from "../support/lanes.ts";
 import { startRoost } from "../support/roost.ts";
 import { answers, button, questions, scriptModel, send, signIn, storedChat, turnEnded, until } from "./app.ts";
 
@@ -10,7 +11,7 @@ beforeAll(async () => {
   roost = await startRoost();
 });
 
-test("stopping keeps what was written, and the queued message then runs", async () => {
+test("stopping keeps what was written, and the queued message then runs", thorough, async () => {
   const { requests } = await scriptModel(roost, async function* (_body, { closed }) {
     if (requests.length > 1) return yield "Second answer";
     yield "Once upon a time";
@@ -74,7 +75,7 @@ test("a folder that does not exist is refused with the reason", async () => {
   expect((await storedChat(roost, page)).working_folder).toBeNull();
 });
 
-test("a failed turn says why, and can be tried again", async () => {
+test("a failed turn says why, and can be tried again", thorough, async () => {
   const { requests } = await scriptModel(roost, () =>
     requests.length === 1 ? [{ status: 402, error: "Out of credit" }] : ["Paid up"],
   );
@@ -87,7 +88,7 @@ test("a failed turn says why, and can be tried again", async () => {
   expect(await questions(page).count()).toBe(1);
 });
 
-test("the view follows an answer until the reader scrolls up, and then stays put", async () => {
+test("the view follows an answer until the reader scrolls up, and then stays put", thorough, async () => {
   const more = Promise.withResolvers<void>();
   await scriptModel(roost, async function* () {
     yield `${"A line.\n\n".repeat(80)}The middle.\n\n`;

@@ -7,6 +7,7 @@ import { expect, test, vi } from "vitest";
 import { exportTable } from "../../native-host/writing/export-table.ts";
 import { write } from "../../native-host/writing/write.ts";
 import { temporaryFolder } from "../support/folders.ts";
+import { thorough } from "../support/lanes.ts";
 import { addProvider } from "../support/provider.ts";
 import { runRoost, startRoost } from "../support/roost.ts";
 import { followScript, openChat, toolResults, wrapped } from "../support/script.ts";
@@ -125,36 +126,40 @@ test("a PDF gives its text back, repeats a table's header, and names what no fon
   expect(pages.join().match(/row\d+/g)).toHaveLength(60);
 });
 
-test("an agent hands a file over or saves it where it can be undone, and the command converts one", async () => {
-  const roost = await startRoost();
-  const { model } = await addProvider(roost, followScript);
-  const folder = temporaryFolder();
-  const chat = await openChat(roost, { model, working_folder: folder });
-  const view = await chat.play([
-    wrapped("document_write", { name: "out/Résumé.docx", markdown: "# Hello", rows: null }),
-    wrapped("document_write", {
-      name: "out/costs.xlsx",
-      rows: [
-        ["Item", "Cost"],
-        ["=rope", 4.5],
-      ],
-      in_folder: true,
-    }),
-    wrapped("document_write", { name: "../out.csv", rows: [["a"]], in_folder: true }),
-    wrapped("document_write", { name: "a.odt", markdown: "x" }),
-  ]);
-  const [handed, saved, outside, unknown] = toolResults(view);
-  expect(handed.view).toMatchObject({ kind: "artifact", name: "Résumé.docx" });
-  const file = await roost.request("GET", `/sessions/${chat.id}/blobs/${handed.view.id}`);
-  expect(partsOf(new Uint8Array(await file.arrayBuffer()))["word/document.xml"]).toContain("Hello");
-  expect([saved.text, outside.outcome]).toEqual(["Created out/costs.xlsx.", "failed"]);
-  expect(unknown.text).toContain("ends in .docx");
+test(
+  "an agent hands a file over or saves it where it can be undone, and the command converts one",
+  thorough,
+  async () => {
+    const roost = await startRoost();
+    const { model } = await addProvider(roost, followScript);
+    const folder = temporaryFolder();
+    const chat = await openChat(roost, { model, working_folder: folder });
+    const view = await chat.play([
+      wrapped("document_write", { name: "out/Résumé.docx", markdown: "# Hello", rows: null }),
+      wrapped("document_write", {
+        name: "out/costs.xlsx",
+        rows: [
+          ["Item", "Cost"],
+          ["=rope", 4.5],
+        ],
+        in_folder: true,
+      }),
+      wrapped("document_write", { name: "../out.csv", rows: [["a"]], in_folder: true }),
+      wrapped("document_write", { name: "a.odt", markdown: "x" }),
+    ]);
+    const [handed, saved, outside, unknown] = toolResults(view);
+    expect(handed.view).toMatchObject({ kind: "artifact", name: "Résumé.docx" });
+    const file = await roost.request("GET", `/sessions/${chat.id}/blobs/${handed.view.id}`);
+    expect(partsOf(new Uint8Array(await file.arrayBuffer()))["word/document.xml"]).toContain("Hello");
+    expect([saved.text, outside.outcome]).toEqual(["Created out/costs.xlsx.", "failed"]);
+    expect(unknown.text).toContain("ends in .docx");
 
-  const [source, target] = [join(folder, "out/costs.xlsx"), join(temporaryFolder(), "costs.csv")];
-  expect((await runRoost(["write", target, source], { home: roost.home })).stdout).toContain("Wrote");
-  expect(readFileSync(target, "utf8")).toBe("\uFEFFItem,Cost\r\n'=rope,4.5\r\n");
-  expect((await runRoost(["write", target, source], { home: roost.home })).stderr).toContain("--force");
+    const [source, target] = [join(folder, "out/costs.xlsx"), join(temporaryFolder(), "costs.csv")];
+    expect((await runRoost(["write", target, source], { home: roost.home })).stdout).toContain("Wrote");
+    expect(readFileSync(target, "utf8")).toBe("\uFEFFItem,Cost\r\n'=rope,4.5\r\n");
+    expect((await runRoost(["write", target, source], { home: roost.home })).stderr).toContain("--force");
 
-  await roost.api("POST", `/sessions/${chat.id}/undo`, { turn_id: view.messages[0].id });
-  expect(existsSync(source)).toBe(false);
-});
+    await roost.api("POST", `/sessions/${chat.id}/undo`, { turn_id: view.messages[0].id });
+    expect(existsSync(source)).toBe(false);
+  },
+);
