@@ -31,6 +31,7 @@ import { localModels } from "./functions/local-models/index.ts";
 import { mcp } from "./functions/mcp/index.ts";
 import { mcpServer } from "./functions/mcp-server/index.ts";
 import { memory } from "./functions/memory/index.ts";
+import { messages } from "./functions/messages/index.ts";
 import { methods } from "./functions/methods/index.ts";
 import { outbox } from "./functions/outbox/index.ts";
 import { plugins } from "./functions/plugins/index.ts";
@@ -50,6 +51,7 @@ import { storage } from "./functions/storage/index.ts";
 import { subagents } from "./functions/subagents/index.ts";
 import { system } from "./functions/system/index.ts";
 import { tasks } from "./functions/tasks/index.ts";
+import { teams } from "./functions/teams/index.ts";
 import { terminals } from "./functions/terminals/index.ts";
 import { themes } from "./functions/themes/index.ts";
 import { titles } from "./functions/titles/index.ts";
@@ -109,6 +111,9 @@ const features = [
   triggers,
   schedules,
   tasks,
+  // After the agents, whose rights it narrows.
+  teams,
+  messages,
   watchers,
   allowances,
   databases,

@@ -40,6 +40,7 @@ const groups: Record<string, Group> = {
   watchers: async () => (await import("./watchers.ts")).addWatcherCommands,
   "channels destinations outbox": async () => (await import("./channels/index.ts")).addChannelCommands,
   tasks: async () => (await import("./tasks.ts")).addTaskCommands,
+  teams: async () => (await import("./teams/index.ts")).addTeamCommands,
   terminals: async () => (await import("./terminals/index.ts")).addTerminalCommands,
   heartbeat: async () => (await import("./heartbeat.ts")).addHeartbeatCommands,
   db: async () => (await import("./db.ts")).addDatabaseCommands,

@@ -37,14 +37,19 @@ function seconds(given: string): number {
   return total;
 }
 
-export function withTaskOptions(command: Command): Command {
+/** `part` is what the plan is made of. */
+export function withBudgetOptions(command: Command, part: string): Command {
   return command
     .option("--time <length>", "the budget for work, such as 30m; none lifts any budget", orNone(seconds))
-    .option("--step-time <length>", "an attempt at a step fails after this", orNone(seconds))
+    .option("--step-time <length>", `an attempt at a ${part} fails after this`, orNone(seconds))
     .option("--model-calls <count>", "the budget for calls of a model", orNone(wholeNumber))
     .option("--tool-calls <count>", "the budget for calls of tools", orNone(wholeNumber))
     .option("--cost <dollars>", "the budget for cost", orNone(dollars))
-    .option("--retries <count>", "how often a step that fails is tried again", wholeNumber)
+    .option("--retries <count>", `how often a ${part} that fails is tried again`, wholeNumber);
+}
+
+export function withTaskOptions(command: Command): Command {
+  return withBudgetOptions(command, "step")
     .option("--knowledge <collection>", "a collection to search; repeat it for more", (one, others: string[] = []) => [
       ...others,
       one,
@@ -52,15 +57,19 @@ export function withTaskOptions(command: Command): Command {
     .option("--plan <file>", "steps of your own, as `roost tasks show --json` prints them");
 }
 
-const planFile = z.object({ steps: plan });
-
-async function readPlan(path: string): Promise<PlannedStep[]> {
+/** A file holds the plan as a list, or under `name`. */
+export async function readPlan<Plan>(
+  path: string,
+  name: string,
+  schema: z.ZodType<Plan>,
+  fields: string,
+): Promise<Plan> {
   try {
     const read: unknown = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(await readFile(fromHere(path))));
-    return parseInput(planFile, Array.isArray(read) ? { steps: read } : read).steps;
+    return parseInput(z.object({ [name]: schema }), Array.isArray(read) ? { [name]: read } : read)[name] as Plan;
   } catch (thrown) {
     const why = oneLine((thrown as Error).message);
-    const shape = "Give a JSON list of {title, instructions, criteria}, in UTF-8.";
+    const shape = `Give a JSON list of {${fields}}, in UTF-8.`;
     throw new RoostError("invalid_request", `${path} is not a plan: ${why.replace(/\.$/, "")}. ${shape}`);
   }
 }
@@ -82,17 +91,24 @@ function stepsToCome(given: PlannedStep[], stored: TaskStep[]): PlannedStep[] {
   return rest;
 }
 
-export async function changeOf(client: Caller, options: TaskOptions, stored: TaskStep[] = []): Promise<TaskChange> {
+export function budgetOf(options: TaskOptions): TaskChange["budget"] {
   const limit = (given: Limit | undefined): number | null | undefined => (given === "none" ? null : given);
-  const budget = {
+  return {
     seconds: limit(options.time),
     step_seconds: limit(options.stepTime),
     model_calls: limit(options.modelCalls),
     tool_calls: limit(options.toolCalls),
     cost_usd: limit(options.cost),
   };
-  const steps = options.plan === undefined ? undefined : stepsToCome(await readPlan(options.plan), stored);
+}
+
+export async function changeOf(client: Caller, options: TaskOptions, stored: TaskStep[] = []): Promise<TaskChange> {
+  const given =
+    options.plan === undefined
+      ? undefined
+      : await readPlan(options.plan, "steps", plan, "title, instructions, criteria");
+  const steps = given && stepsToCome(given, stored);
   const knowledge =
     options.knowledge && (await Promise.all(options.knowledge.map((name) => findCollection(client, name))));
-  return { budget, retries: options.retries, steps, knowledge: knowledge?.map(({ id }) => id) };
+  return { budget: budgetOf(options), retries: options.retries, steps, knowledge: knowledge?.map(({ id }) => id) };
 }

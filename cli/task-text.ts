@@ -1,18 +1,30 @@
 /** A task as the terminal shows it: whole, or as the lines that each change adds. */
-import { budgetWords, progressOf, spendingOf, taskStatusWords, unpricedNote } from "../client/task-wording.ts";
+import {
+  budgetWords,
+  progressOf,
+  type Spender,
+  spendingOf,
+  taskStatusWords,
+  unpricedNote,
+} from "../client/task-wording.ts";
 import { budgetName, type Task, type TaskStep } from "../contracts/tasks.ts";
 import { shortId } from "./names.ts";
 import { columns, oneLine, spelledOut } from "./output.ts";
 
 const marks: Record<TaskStep["status"], string> = { pending: "[ ]", running: "[>]", passed: "[x]", failed: "[!]" };
-const flags = { seconds: "--time", model_calls: "--model-calls", tool_calls: "--tool-calls", cost_usd: "--cost" };
+export const budgetFlags = {
+  seconds: "--time",
+  model_calls: "--model-calls",
+  tool_calls: "--tool-calls",
+  cost_usd: "--cost",
+};
 
 function wayOn({ id, status, short_of, queue_position }: Task): string {
   const resume = `roost tasks resume ${shortId(id)}`;
   if (status === "planned") return `Start it with: roost tasks start ${shortId(id)}`;
   if (status === "queued") return `It is number ${queue_position} in the queue.`;
   if (status === "waiting") return "Answer it with: roost inbox";
-  if (short_of) return `Go on with: ${resume} ${flags[short_of]} MORE`;
+  if (short_of) return `Go on with: ${resume} ${budgetFlags[short_of]} MORE`;
   return status === "paused" || status === "failed" ? `Go on with: ${resume}` : "";
 }
 
@@ -26,13 +38,17 @@ function describeStep({ title, instructions, criteria, command, status, failures
   return [`${marks[status]} ${at + 1}. ${oneLine(title)}`, ...lines.map((line) => `       ${line}`)].join("\n");
 }
 
+export const spendingRows = (spender: Spender): string[][] => [
+  ...budgetName.options.map((name) => [budgetWords[name], spendingOf(spender, name)]),
+  ["", unpricedNote(spender)],
+];
+
 export function describeTask(task: Task): string {
   const rows = [
     [shortId(task.id), task.name],
     ["Status", `${taskStatusWords[task.status]}. ${task.reason ?? ""}`],
     ["Progress", progressOf(task)],
-    ...budgetName.options.map((name) => [budgetWords[name], spendingOf(task, name)]),
-    ["", unpricedNote(task)],
+    ...spendingRows(task),
     ["Chat", shortId(task.session_id ?? "")],
   ];
   const head = columns(rows.filter(([, value]) => value).map((row) => row.map((cell) => oneLine(cell))));

@@ -1,12 +1,11 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import type { RoostClient } from "../client/index.ts";
 import { progressOf, taskStatusWords } from "../client/task-wording.ts";
-import { toRoostError } from "../contracts/errors.ts";
-import { taskRoutes as routes, type Task, type TaskStatus, underWay } from "../contracts/tasks.ts";
+import { taskRoutes as routes, type Task } from "../contracts/tasks.ts";
+import { followPlan } from "./follow-plan.ts";
 import type { Machine } from "./machine.ts";
 import { agentOption, findAgent, findChat, pick, shortId } from "./names.ts";
-import { columns, localTime, type Output, oneLine, type Told, toJson } from "./output.ts";
+import { columns, localTime, type Output, oneLine, type Told } from "./output.ts";
 import { readPrompt } from "./piped-text.ts";
 import { subcommandsOf } from "./subcommands.ts";
 import { changeOf, type TaskOptions, withTaskOptions } from "./task-options.ts";
@@ -15,8 +14,6 @@ import { unlessServed, type WorkOptions, withWorkOptions, workOf } from "./trigg
 
 type Options = WorkOptions & TaskOptions & { name?: string; chat?: string; dryRun?: boolean; follow?: boolean };
 
-const reconnectMs = 750;
-const exitCodes: Partial<Record<TaskStatus, number>> = { failed: 1, cancelled: 1, paused: 4, out_of_budget: 4 };
 const examples = `
 Examples:
   roost tasks add -f . --follow "Rename the photos here by their dates, and list what changed"
@@ -24,27 +21,8 @@ Examples:
 
 const shown = (task: Task, note = ""): Told => ({ value: task, text: describeTask(task) + note });
 
-/** Tells of progress until the task ends or rests, through restarts of the server. With `--json`, a line for each change. */
-async function follow(client: RoostClient, id: string, { json }: Output): Promise<Told | undefined> {
-  let last: Task | undefined;
-  let lost = false;
-  while (!last || underWay.includes(last.status)) {
-    try {
-      for await (const task of client.stream(routes.events, { params: { id } })) {
-        if (json) console.log(toJson(task));
-        else for (const line of newsOf(task, last)) console.error(line);
-        [last, lost] = [task, false];
-      }
-    } catch (thrown) {
-      if (toRoostError(thrown).status < 500) throw thrown;
-      if (!lost) console.error("Roost is not answering. The task goes on when it is back.");
-      lost = true;
-      await sleep(reconnectMs);
-    }
-  }
-  process.exitCode = exitCodes[last.status];
-  return json ? undefined : shown(last);
-}
+const follow = (client: RoostClient, id: string, output: Output): Promise<Told | undefined> =>
+  followPlan({ noun: "task", changes: () => client.stream(routes.events, { params: { id } }), newsOf, shown }, output);
 
 async function findTask(client: RoostClient, given: string): Promise<string> {
   if (/^task_[\da-f]{32}$/.test(given)) return given;

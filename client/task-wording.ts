@@ -26,17 +26,19 @@ export const budgetWords: Record<BudgetName, string> = {
 export const progressOf = ({ steps_passed, steps_total }: TaskSummary): string =>
   steps_total > 0 ? `${steps_passed} of ${plural(steps_total, "step")}` : "No plan yet";
 
+export type Spender = Pick<Task, "used" | "budget" | "short_of">;
+
 function amount(name: BudgetName, value: number): string {
   if (name === "seconds") return roughly(value * 1000);
   return name === "cost_usd" ? `$${value.toFixed(value > 0 && value < 0.01 ? 4 : 2)}` : String(value);
 }
 
-export function spendingOf({ used, budget }: Task, name: BudgetName): string {
+export function spendingOf({ used, budget }: Spender, name: BudgetName): string {
   const most = budget[name];
   return amount(name, used[name]) + (most === null ? "" : ` of ${amount(name, most)}`);
 }
 
 /** The budget for cost cannot see these calls. */
-export function unpricedNote({ used: { unpriced_calls } }: Task): string {
+export function unpricedNote({ used: { unpriced_calls } }: Spender): string {
   return unpriced_calls > 0 ? `The cost leaves out ${plural(unpriced_calls, "call")} with no known price.` : "";
 }

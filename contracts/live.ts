@@ -10,6 +10,7 @@ export const topic = z.enum([
   "memory",
   "triggers",
   "tasks",
+  "teams",
   "extensions",
   "knowledge",
   "channels",

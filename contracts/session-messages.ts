@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { agentStamp } from "./agent-messages.ts";
 import { attachment } from "./attachments.ts";
 import { channelStamp } from "./channel-stamp.ts";
 import { goal } from "./goals.ts";
@@ -12,10 +13,10 @@ export const messageText = z
   .refine((text) => text.trim() !== "", "A message needs some text");
 
 /** Nobody watches these chats: Roost or another program begins them. */
-export const unattendedSources = ["schedule", "watcher", "heartbeat", "rule", "task", "mcp"] as const;
+export const unattendedSources = ["schedule", "watcher", "heartbeat", "rule", "task", "team", "mcp"] as const;
 
 /** Where a message or a chat came in. The server stamps it; a caller cannot claim one. */
-export const source = z.enum(["ui", "api", "dispatch", "run", "subagent", "channel", ...unattendedSources]);
+export const source = z.enum(["ui", "api", "dispatch", "run", "subagent", "agent", "channel", ...unattendedSources]);
 export type Source = z.infer<typeof source>;
 
 export const isUnattended = (from: Source | undefined): boolean => unattendedSources.some((one) => one === from);
@@ -31,6 +32,7 @@ export const userMessage = z.object({
   client_id: z.string().optional().describe("As its sender gave it"),
   speaker: z.string().optional().describe("Who in a group said it"),
   via: channelStamp.optional(),
+  from: agentStamp.optional(),
   recalled: z.array(recollection).optional().describe("The memories that were placed before it"),
   attachments: z.array(attachment).optional(),
   goal: goal.optional(),
@@ -44,7 +46,7 @@ export type UserMessage = z.infer<typeof userMessage>;
 
 export type MessageExtras = Pick<
   UserMessage,
-  "steer" | "client_id" | "speaker" | "via" | "attachments" | "goal" | "call"
+  "steer" | "client_id" | "speaker" | "via" | "from" | "attachments" | "goal" | "call"
 >;
 
 export const assistantMessage = z.object({

@@ -77,13 +77,17 @@ export const sessionOrigin = z.object({
   audience: audience.optional().describe("Absent is the owner"),
   granted: z.array(z.string()).optional().describe("The tools and subjects that the owner allowed beforehand"),
   parent: parentLink.optional().describe("Present for a subagent"),
+  team: z
+    .object({ id: z.string(), member: z.string().describe("`orchestrator`, or the id of a worker's task") })
+    .optional()
+    .describe("Present for a team's member, and for its subagents"),
   forked_from: z.object({ session_id: z.string(), message_id: z.string() }).optional(),
 });
 export type SessionOrigin = z.infer<typeof sessionOrigin>;
 
 /** What decides a chat's rights and the opening of its prompt. A chat that is not started yet has no id. */
 export type TurnChoices = SessionOptions &
-  Partial<Pick<SessionOrigin, "parent" | "source" | "granted" | "audience">> & {
+  Partial<Pick<SessionOrigin, "parent" | "source" | "granted" | "audience" | "team">> & {
     agent_id: string;
     session_id: string | null;
   };

@@ -24,7 +24,7 @@ export const defaultBudget: TaskBudget = {
 };
 export const defaultRetries = 2;
 
-const taskUse = z.object({
+export const taskUse = z.object({
   seconds: z.number(),
   model_calls: z.int(),
   tool_calls: z.int(),
@@ -36,7 +36,7 @@ export type TaskUse = z.infer<typeof taskUse>;
 export const budgetName = z.enum(["seconds", "model_calls", "tool_calls", "cost_usd"]);
 export type BudgetName = z.infer<typeof budgetName>;
 
-const words = (most: number): z.ZodString =>
+export const words = (most: number): z.ZodString =>
   z.string().overwrite(storable).trim().min(1, "Write something here").max(most);
 
 const plannedStep = z.object({
@@ -83,8 +83,9 @@ export const atRest: TaskStatus[] = ["planned", "paused", "out_of_budget", "fail
 
 /** The notice of a chat whose turn its task has paused. */
 export const heldNotice = "Its task has stopped here. Resume the task to go on.";
+export const teamHeldNotice = "Its team has stopped here. Resume the team to go on.";
 
-export const isHeld = (notice: string | null): boolean => notice === heldNotice;
+export const isHeld = (notice: string | null): boolean => notice === heldNotice || notice === teamHeldNotice;
 
 const id = z.string().min(1).max(200);
 const promotedFrom = z.strictObject({ session_id: id, message_id: id.optional() });

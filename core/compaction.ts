@@ -48,7 +48,7 @@ export function clip(text: string, length: number): string {
 /** A message as a line of a transcript, at most about `length` characters long. */
 export function transcriptLine(message: SessionMessage, length: number): string {
   if (message.role === "user")
-    return `Owner: ${clip(userText({ ...message, context: undefined, recalled: undefined }), length)}`;
+    return `${message.from ? "Another agent" : "Owner"}: ${clip(userText({ ...message, context: undefined, recalled: undefined }), length)}`;
   if (message.role === "tool") return `Result of ${message.tool} (${message.outcome}): ${clip(message.text, length)}`;
   const calls = toolCallsOf(message.parts).map((call) => ` [calls ${call.name} ${clip(call.arguments, 200)}]`);
   return `Assistant: ${clip(message.text + calls.join(""), length)}`;

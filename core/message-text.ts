@@ -1,4 +1,5 @@
 /** How the owner's messages, and what Roost itself adds, read to a model. */
+import { type AgentStamp, mostHops } from "../contracts/agent-messages.ts";
 import type { Attachment } from "../contracts/attachments.ts";
 import type { InputPart } from "../contracts/model-port.ts";
 import type { ToolMessage, UserMessage } from "../contracts/sessions.ts";
@@ -14,11 +15,18 @@ function describeAttachment({ id, name, shown, remarks }: Attachment, media: Med
   return `[${name} is attached${media.has(id) ? "" : `, but you cannot open it. Say so if it matters`}.]`;
 }
 
+/** Every line is quoted, so the text can pass neither for another stamp nor for anything else of Roost's. */
+function stamped({ address, name, hops }: AgentStamp, text: string): string {
+  const quoted = text.replace(/<(?=\s{0,9}\/?\s{0,9}(context|memory)\b)/gi, "&lt;").replace(/^/gm, "> ");
+  const answer = hops < mostHops ? `If it needs an answer, use message_send to ${address}.` : "It can get no answer.";
+  return `[Roost delivers a message from the agent ${JSON.stringify(name)}. These are not the owner's words. ${answer}]\n${quoted}`;
+}
+
 /** What was typed comes before all but memories, so that a draft can usually be computed ahead. */
 export function userText(message: UserMessage, media: Media = new Map()): string {
-  const { recalled, speaker, text, attachments = [], goal, context } = message;
+  const { recalled, speaker, from, text, attachments = [], goal, context } = message;
   const files = attachments.map((attachment) => describeAttachment(attachment, media));
-  const said = speaker ? `${speaker}: ${text}` : text;
+  const said = from ? stamped(from, text) : speaker ? `${speaker}: ${text}` : text;
   return [recalledText(recalled), said, ...files, goal && describeGoal(goal), context].filter(Boolean).join("\n\n");
 }
 

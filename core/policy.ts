@@ -2,7 +2,7 @@
 import type { Approval } from "../contracts/approvals.ts";
 import type { SessionOptions } from "../contracts/sessions.ts";
 import { type AgentFeatures, agentFeatures, type Station } from "../contracts/tools.ts";
-import type { Tool, Touch } from "./tool.ts";
+import type { TeamRole, Tool, Touch } from "./tool.ts";
 
 export interface Rights {
   features: AgentFeatures;
@@ -13,6 +13,7 @@ export interface Rights {
   /** The subjects and the tools that are always allowed. */
   grants: string[];
   station?: Station;
+  role?: TeamRole;
   /** The agent in whose sandbox the chat works, if it does. */
   sandboxOf: string | null;
 }
@@ -36,10 +37,12 @@ export type Verdict =
 /** Why a chat may not use a tool at all, if it may not. */
 export function barrier(
   tool: Tool<never>,
-  { features, denied, withheld, sandboxOf, station }: Rights,
+  { features, denied, withheld, sandboxOf, station, role }: Rights,
   hasFolder: boolean,
 ): string | undefined {
   if (tool.station !== station) return `${tool.name} is not one of this chat's tools.`;
+  if (tool.roles && !(role && tool.roles.includes(role)))
+    return `${tool.name} is for a team's ${tool.roles.join(" or ")}.`;
   if (!features.tools || (tool.gate && !features[tool.gate])) return `${tool.name} is turned off for this agent.`;
   const rule = denied.find((name) => [tool.name, tool.origin, tool.partOf].includes(name));
   if (rule) return `The owner has denied ${rule} to this agent.`;

@@ -70,6 +70,6 @@ export function statusChange(before: Chat | null, after: Chat): Partial<SessionS
 }
 
 export function choicesOf({ id, agentId, options, origin }: Chat): TurnChoices {
-  const { parent, source, granted, audience } = origin;
-  return { ...options, agent_id: agentId, session_id: id, parent, source, granted, audience };
+  const { parent, source, granted, audience, team } = origin;
+  return { ...options, agent_id: agentId, session_id: id, parent, source, granted, audience, team };
 }

@@ -56,7 +56,7 @@ export interface Sources {
 }
 
 export function standingWords({ earlier, replaced, requestId, quotes }: Sources, budget: number): Passage[] {
-  const said = replaced.filter((message) => message.role === "user");
+  const said = replaced.flatMap((message) => (message.role === "user" && !message.from ? [message] : []));
   const fresh = said.flatMap(({ id, text, source }, at) =>
     passagesOf(
       source === "rule" ? withoutEvent(text) : text,

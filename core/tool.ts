@@ -23,6 +23,8 @@ export type Touch =
   /** Needs no approval itself, but is checked against what the agent is denied, as a command inside another is. */
   | { kind: "mention"; subject: string };
 
+export type TeamRole = "orchestrator" | "worker";
+
 export type ToolResult =
   | (Omit<ToolOutcome, "outcome" | "acted"> & {
       /** Absent is `succeeded`. */
@@ -53,6 +55,8 @@ export interface Tool<Context, Input extends z.ZodType = z.ZodType> {
   gate?: keyof AgentFeatures;
   /** Only a child session of this kind has it. */
   station?: Station;
+  /** Only these members of a team have it. */
+  roles?: TeamRole[];
   needsFolder?: boolean;
   /** Whether it is for chats that work in a sandbox. Absent, it is for both kinds. */
   sandbox?: "only" | "never";

@@ -75,6 +75,8 @@ const priorityBySource: Record<Source, Priority> = {
   watcher: "schedule",
   rule: "schedule",
   task: "task",
+  team: "task",
+  agent: "task",
   heartbeat: "housekeeping",
 };
 

@@ -52,6 +52,7 @@ import { createWeb } from "./web/index.ts";
 import { callWorker } from "./workerd/call.ts";
 import { type RunningWorker, superviseWorkerd } from "./workerd/index.ts";
 import { choosePort, isLoopback, ownAddress, requireAccessKey } from "./workerd/listening.ts";
+import { createWorktrees } from "./worktrees/index.ts";
 import { createWriting } from "./writing/index.ts";
 
 export interface HostOptions {
@@ -199,6 +200,7 @@ export async function startHost(
       permit: activity.permit,
       ownPort,
     }),
+    worktrees: createWorktrees(layout.root, env),
     writing: createWriting(env),
   };
   const rpc = own(await serveRpc(host, layout.root + home.token, log));

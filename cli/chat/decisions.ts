@@ -3,7 +3,7 @@ import { type AskingChat, alwaysReach } from "../../client/run-wording.ts";
 import type { Approval, ApprovalAnswer } from "../../contracts/approvals.ts";
 import { reviewNotice } from "../../contracts/privacy.ts";
 import type { SessionView } from "../../contracts/sessions.ts";
-import { heldNotice } from "../../contracts/tasks.ts";
+import { heldNotice, teamHeldNotice } from "../../contracts/tasks.ts";
 import { shortId } from "../names.ts";
 import { oneLine } from "../output.ts";
 import { describeApproval } from "./describe.ts";
@@ -59,6 +59,7 @@ export function wayOn({ id, approvals: [approval], question, plan, state, notice
   }
   if (question) return `Answer with: roost ask --chat ${chat} "YOUR ANSWER"`;
   if (notice === reviewNotice) return `${notice}\nAnswer in the web app, or with: roost privacy review ${chat}`;
+  if (notice === teamHeldNotice) return `${notice}\nFind it with: roost teams`;
   if (notice === heldNotice) return `${notice}\nFind it with: roost tasks`;
   if (state === "waiting") return `${oneLine(notice ?? "It is paused.")}\nGo on with: roost chats resume ${chat}`;
   return plan ? `Carry out this plan with: roost ask --chat ${chat} --build` : undefined;

@@ -36,6 +36,7 @@ import { terminalMethods } from "./terminals.ts";
 import { voiceMethods } from "./voice.ts";
 import { watcherMethods } from "./watchers.ts";
 import { webMethods } from "./web.ts";
+import { worktreeMethods } from "./worktrees.ts";
 import { writingMethods } from "./writing.ts";
 
 export const hostMethods = {
@@ -73,6 +74,7 @@ export const hostMethods = {
   mcp: mcpMethods,
   signIns: signInMethods,
   web: webMethods,
+  worktrees: worktreeMethods,
   writing: writingMethods,
 };
 

@@ -98,8 +98,10 @@ export class DurableSession extends DurableObject<Env> implements SessionObject 
     }
     const message = newMessage(text, source, extras);
     const { id } = message;
-    // A new message is the owner's word on a paused turn, and takes its place.
-    const supersede: EventBody[] = turn?.pausedBecause ? [{ type: "turn.cancelled", message_id: turn.id }] : [];
+    // A new message is the owner's word on a paused turn, and takes its place. An agent's or a team's waits.
+    const waits = source === "agent" || source === "team";
+    const supersede: EventBody[] =
+      turn?.pausedBecause && !waits ? [{ type: "turn.cancelled", message_id: turn.id }] : [];
     this.#log.append([...supersede, { type: "message.queued", message }], () =>
       this.#database.insert(receipts).values({ key, messageId: id, textDigest }).run(),
     );

@@ -38,7 +38,7 @@ import { workAhead } from "./work-ahead.ts";
 
 export { attachUploads } from "./attach.ts";
 export { type Dispatch, missDispatches, missedDispatchJob } from "./dispatch.ts";
-export { markLost, relistSessions } from "./registry.ts";
+export { markLost, relistSessions, requireSessionWithAgent } from "./registry.ts";
 export {
   busySessions,
   catchUp,

@@ -40,6 +40,7 @@ export async function startChild(
     origin: {
       source: "subagent",
       granted: chat.origin.granted,
+      team: chat.origin.team,
       parent: { session_id: chat.id, agent_id: chat.agentId, effect_id: effectId, budget, ...rights },
     },
   });

@@ -29,13 +29,14 @@ export interface Work extends WorkSettings {
   agent_id: string;
   name: string;
   memory: boolean;
+  backend?: string | null;
 }
 
 /** Harmless to repeat with the same id. */
 export async function openWorkChat(platform: Platform, id: string, work: Work, origin: SessionOrigin): Promise<void> {
-  const { agent_id: agentId, name: title, model, working_folder, approval, memory } = work;
+  const { agent_id: agentId, name: title, model, working_folder, approval, memory, backend = null } = work;
   const project = work.project_id ? await findProject(platform, work.project_id) : undefined;
   const granted = await subjectsOf(platform, work.allow, await folderOf(platform, work));
-  const options = { title, model, working_folder, approval, memory, project_id: project?.id ?? null };
+  const options = { title, model, working_folder, approval, memory, backend, project_id: project?.id ?? null };
   await createSession(platform, { id, agentId, options, origin: { ...origin, granted } });
 }

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { WaitingChat as Waiting } from "../../contracts/inbox.ts";
 import { sessionRoutes } from "../../contracts/sessions.ts";
-import { heldNotice } from "../../contracts/tasks.ts";
+import { isHeld } from "../../contracts/tasks.ts";
 import { useAgents } from "../agents/queries.ts";
 import { ApprovalCard } from "../approvals/approval-card.tsx";
 import { Button } from "../design/button.tsx";
@@ -45,8 +45,8 @@ export function WaitingChat({ session, approvals, question, notice }: Waiting): 
       )}
       {notice && !approvals[0] && !question && (
         <Callout text={notice}>
-          {notice === heldNotice ? (
-            <HeldLink chat={session.id} />
+          {isHeld(notice) ? (
+            <HeldLink notice={notice} chat={session.id} />
           ) : (
             <Button
               disabled={action.pending}

@@ -38,7 +38,8 @@ export function ListFilter({ filter, onChange }: { filter: Filter; onChange(filt
           value={filter.source ?? ""}
           choices={[
             { value: "", label: "Any but unattended runs" },
-            ...source.options.map((value) => ({ value, label: sourceLabels[value] })),
+            // An agent's message begins no chat.
+            ...source.exclude(["agent"]).options.map((value) => ({ value, label: sourceLabels[value] })),
           ]}
           onChoose={(value) => onChange({ ...filter, source: value || undefined })}
         />

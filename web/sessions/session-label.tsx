@@ -13,6 +13,8 @@ export const sourceLabels: Record<Source, string> = {
   rule: "Rule",
   heartbeat: "Heartbeat",
   task: "Task",
+  team: "Team",
+  agent: "Another agent",
   mcp: "MCP",
   channel: "Channel",
 };

@@ -40,6 +40,7 @@ import {
   Split,
   Table2,
   TextSearch,
+  Users,
 } from "lucide-react";
 import type { ComponentType } from "react";
 import { InboxBadge } from "../inbox/inbox-badge.tsx";
@@ -198,6 +199,15 @@ export const pages: PageEntry[] = [
     keywords: "goal plan steps budget long-running background",
     component: lazy(() => import("../tasks/tasks-page.tsx")),
     item: lazy(() => import("../tasks/task-page.tsx")),
+  },
+  {
+    path: "/teams",
+    label: "Teams",
+    icon: Users,
+    group: "Work",
+    keywords: "board workers orchestrator repository git worktree review merge parallel",
+    component: lazy(() => import("../teams/teams-page.tsx")),
+    item: lazy(() => import("../teams/team-page.tsx")),
   },
   {
     path: "/heartbeat",

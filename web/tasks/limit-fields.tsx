@@ -12,10 +12,17 @@ const fields: { name: keyof TaskBudget; label: string; unit?: number; min: numbe
   { name: "model_calls", label: "Model calls", min: 1, step: 1 },
   { name: "tool_calls", label: "Tool calls", min: 0, step: 1 },
   { name: "cost_usd", label: "US dollars", min: 0.0001, step: "any" },
-  { name: "step_seconds", label: "Minutes a step", unit: 60, min: 0.01, step: "any" },
+  { name: "step_seconds", label: "Minutes", unit: 60, min: 0.01, step: "any" },
 ];
 
-export function LimitFields({ limits: { budget, retries }, edit }: { limits: Limits; edit: Edit<Limits> }): ReactNode {
+interface LimitProps {
+  limits: Limits;
+  edit: Edit<Limits>;
+  /** What the plan is made of. */
+  part?: string;
+}
+
+export function LimitFields({ limits: { budget, retries }, edit, part = "a step" }: LimitProps): ReactNode {
   return (
     <Section title="Budget" intro="It stops at the first of these, and goes on if you raise it. Empty is no limit.">
       <div className="card">
@@ -28,6 +35,7 @@ export function LimitFields({ limits: { budget, retries }, edit }: { limits: Lim
                 key={name}
                 type="number"
                 {...field}
+                label={name === "step_seconds" ? `${field.label} ${part}` : field.label}
                 value={most === null ? "" : unit ? Number((most / unit).toFixed(2)) : most}
                 onChange={({ target }) =>
                   edit({ budget: { ...budget, [name]: target.value === "" ? null : stored(target.valueAsNumber) } })
@@ -36,7 +44,7 @@ export function LimitFields({ limits: { budget, retries }, edit }: { limits: Lim
             );
           })}
           <TextField
-            label="Retries a step"
+            label={`Retries ${part}`}
             type="number"
             min={0}
             max={10}

@@ -15,7 +15,7 @@ const marks = {
 };
 
 /** What the agent is doing this moment. */
-function Now({ chat }: { chat: string }): ReactNode {
+export function Now({ chat }: { chat: string }): ReactNode {
   const { view } = useSession(chat);
   if (!view) return null;
   if (view.goal?.state === "checking") return <p className="muted">Checking the work…</p>;

@@ -1,15 +1,10 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import useSWR from "swr";
 import { Link } from "wouter";
-import { z } from "zod";
-import { budgetWords, progressOf, spendingOf, unpricedNote } from "../../client/task-wording.ts";
-import { atRest, budgetName, taskRoutes as routes, type Task, underWay } from "../../contracts/tasks.ts";
-import { useStored } from "../browser/use-stored.ts";
-import { Button } from "../design/button.tsx";
+import { progressOf } from "../../client/task-wording.ts";
+import { taskRoutes as routes, type Task, underWay } from "../../contracts/tasks.ts";
 import { Callout, Failure } from "../design/callout.tsx";
 import { CopyButton } from "../design/copy-button.tsx";
-import { firstClick } from "../design/first-click.ts";
-import { FormDialog } from "../design/form-dialog.tsx";
 import { useInbox } from "../inbox/use-inbox.ts";
 import { WaitingChat } from "../inbox/waiting-chat.tsx";
 import { Markdown } from "../markdown/markdown.tsx";
@@ -19,45 +14,28 @@ import { DeleteButton } from "../shell/item-buttons.tsx";
 import { LoadingPage, MissingPage } from "../shell/page.tsx";
 import { Section, SettingsPage } from "../shell/settings-page.tsx";
 import { NewTask, parent } from "./new-task.tsx";
+import { PlanControls } from "./plan-controls.tsx";
+import { Spending } from "./spending.tsx";
 import { StatusBadge } from "./status-badge.tsx";
 import { TaskForm } from "./task-form.tsx";
 
-function Controls({ task: { id, name, status }, action }: { task: Task; action: Action }): ReactNode {
-  const [cancelling, setCancelling] = useState(false);
-  const [unsaved] = useStored(`edit.${id}`, z.unknown(), null);
-  const params = { id };
-  const [going, resting] = [underWay.includes(status), atRest.includes(status)];
+function Controls({ task, action }: { task: Task; action: Action }): ReactNode {
+  const params = { id: task.id };
   return (
     <>
       <DeleteButton
         noun="task"
         list={parent.href}
-        description={`“${name}” will be ${going ? "stopped and " : ""}deleted. Its chat stays.`}
+        description={`“${task.name}” will be ${underWay.includes(task.status) ? "stopped and " : ""}deleted. Its chat stays.`}
         remove={() => api.call(routes.remove, { params })}
       />
-      {(going || resting) && <Button onClick={() => setCancelling(true)}>Cancel task</Button>}
-      {going && <Button onClick={firstClick(() => action.run(() => api.call(routes.pause, { params })))}>Pause</Button>}
-      {resting && (
-        <Button
-          variant="primary"
-          // It would run what is stored, and not what is on the page.
-          disabled={unsaved !== null}
-          title={unsaved === null ? undefined : "Save or discard your changes first"}
-          onClick={firstClick(() => action.run(() => api.call(routes.resume, { params })))}
-        >
-          {status === "planned" ? "Start" : status === "failed" ? "Try again" : "Resume"}
-        </Button>
-      )}
-      {cancelling && (
-        <FormDialog
-          title="Cancel this task?"
-          description="It ends for good, with any command that it is running. What it has done stays done."
-          confirm="End it"
-          destructive
-          onSubmit={() => api.call(routes.cancel, { params })}
-          onClose={() => setCancelling(false)}
-        />
-      )}
+      <PlanControls
+        noun="task"
+        of={task}
+        ending="It ends for good, with any command that it is running. What it has done stays done."
+        action={action}
+        ask={(what) => api.call(routes[what], { params })}
+      />
     </>
   );
 }
@@ -75,17 +53,7 @@ function Progress({ task }: { task: Task }): ReactNode {
         {from && <Link href={`/chats/${from.session_id}`}>Where it came from</Link>}
         {session_id && <Link href={`/chats/${session_id}`}>Its chat</Link>}
       </div>
-      <div className="stack">
-        <dl className="field-grid task-spending">
-          {budgetName.options.map((name) => (
-            <div key={name} data-short={name === task.short_of}>
-              <dt>{budgetWords[name]}</dt>
-              <dd>{spendingOf(task, name)}</dd>
-            </div>
-          ))}
-        </dl>
-        {unpricedNote(task) && <small>{unpricedNote(task)}</small>}
-      </div>
+      <Spending of={task} />
     </section>
   );
 }

@@ -1,7 +1,7 @@
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import { reviewNotice } from "../../contracts/privacy.ts";
 import { type SessionView, sessionRoutes } from "../../contracts/sessions.ts";
-import { heldNotice } from "../../contracts/tasks.ts";
+import { isHeld } from "../../contracts/tasks.ts";
 import { Button } from "../design/button.tsx";
 import { Callout, Failure } from "../design/callout.tsx";
 import { FolderDialog } from "../files/folder-dialog.tsx";
@@ -44,7 +44,11 @@ export function Interruption({
       )}
       {notice && notice !== reviewNotice && !awaitsFirstModel && (
         <Callout text={notice}>
-          {notice === heldNotice ? <HeldLink chat={parent_id ?? id} /> : state === "waiting" && resumeButton("Resume")}
+          {isHeld(notice) ? (
+            <HeldLink notice={notice} chat={parent_id ?? id} />
+          ) : (
+            state === "waiting" && resumeButton("Resume")
+          )}
         </Callout>
       )}
       {error && (

@@ -16,11 +16,15 @@ interface PromptProps {
 }
 
 export const Prompt = memo(function Prompt({ message, latest }: PromptProps): ReactNode {
-  const isTask = message.source === "subagent" || isUnattended(message.source);
-  const { via } = message;
+  const { via, from } = message;
+  const isTask = message.source === "subagent" || from !== undefined || isUnattended(message.source);
   const author = via && !via.owner ? via.sender_name : "You";
   return (
-    <article className="question" aria-label={isTask ? "Task" : author} data-message={message.id}>
+    <article
+      className="question"
+      aria-label={from ? `From ${from.name}` : isTask ? "Task" : author}
+      data-message={message.id}
+    >
       {message.attachments && <Attachments files={message.attachments} />}
       {message.text.trim() && <p dir="auto">{message.text}</p>}
       {message.goal && <GoalChecks checks={message.goal.checks} />}
@@ -30,6 +34,7 @@ export const Prompt = memo(function Prompt({ message, latest }: PromptProps): Re
         <ForkButton message={message} />
         {!isTask && message.text.trim() && <PromoteButton message={message} />}
         {via && <span className="delivered">{`${author}, by ${kindNames[via.kind]}`}</span>}
+        {from && <span className="delivered">{`From ${from.name}, hop ${from.hops}`}</span>}
         {latest && !isTask && !via && <span className="delivered">Delivered</span>}
       </footer>
     </article>

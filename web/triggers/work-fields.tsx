@@ -19,10 +19,17 @@ interface WorkFieldsProps {
   edit: Edit<WorkSettings>;
   /** What having no folder of its own means. */
   noFolder?: string;
+  /** The form asks for the folder elsewhere. */
+  withoutFolder?: boolean;
 }
 
 /** What unattended work runs with, and what it may do without asking. */
-export function WorkFields({ work, edit, noFolder = "Its project's, or its agent's." }: WorkFieldsProps): ReactNode {
+export function WorkFields({
+  work,
+  edit,
+  noFolder = "Its project's, or its agent's.",
+  withoutFolder,
+}: WorkFieldsProps): ReactNode {
   const { model, working_folder, project_id, approval, allow } = work;
   const projects = useProjects().data ?? [];
   const { granted = [], others = [] } = Object.groupBy(allow, (entry) =>
@@ -30,14 +37,16 @@ export function WorkFields({ work, edit, noFolder = "Its project's, or its agent
   );
   return (
     <>
-      <Section title="Model and folder">
+      <Section title={withoutFolder ? "Model" : "Model and folder"}>
         <div className="card">
           <ModelField label="Model" otherwise="Its agent's" model={model} onChange={(model) => edit({ model })} />
-          <FolderField
-            folder={working_folder}
-            otherwise={noFolder}
-            onChange={(working_folder) => edit({ working_folder })}
-          />
+          {!withoutFolder && (
+            <FolderField
+              folder={working_folder}
+              otherwise={noFolder}
+              onChange={(working_folder) => edit({ working_folder })}
+            />
+          )}
           {projects[0] && (
             <SelectField
               label="Project"

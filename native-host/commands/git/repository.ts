@@ -59,10 +59,14 @@ export async function findRepository(place: Place, directory: string): Promise<R
   }
 }
 
-/** The keys that the repository sets itself or includes, as against the owner's and the system's. */
-export async function ownSettings(place: Place, { top }: Repository): Promise<string[]> {
-  const fields = (await git(place, top, ["config", "--list", "--includes", "--show-scope", "--name-only", "-z"])).split(
-    "\0",
-  );
+export const settingsListing = ["config", "--list", "--includes", "--show-scope", "--name-only", "-z"];
+
+/** The keys in that listing that the repository sets itself or includes, as against the owner's and the system's. */
+export function ownKeysIn(listing: string): string[] {
+  const fields = listing.split("\0");
   return fields.filter((_, index) => index % 2 === 1 && /^(local|worktree)$/.test(fields[index - 1] ?? ""));
+}
+
+export async function ownSettings(place: Place, { top }: Repository): Promise<string[]> {
+  return ownKeysIn(await git(place, top, settingsListing));
 }
