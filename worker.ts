@@ -12,6 +12,7 @@ import { capabilities } from "./functions/capabilities/index.ts";
 import { channels } from "./functions/channels/index.ts";
 import { chat } from "./functions/chat/index.ts";
 import { claudePlugins } from "./functions/claude-plugins/index.ts";
+import { coders } from "./functions/coders/index.ts";
 import { computer } from "./functions/computer/index.ts";
 import { connectors } from "./functions/connectors/index.ts";
 import { databases } from "./functions/databases/index.ts";
@@ -99,6 +100,7 @@ const features = [
   memory,
   knowledge,
   subagents,
+  coders,
   titles,
   files,
   attachments,

@@ -42,6 +42,7 @@ const groups: Record<string, Group> = {
   tasks: async () => (await import("./tasks.ts")).addTaskCommands,
   teams: async () => (await import("./teams/index.ts")).addTeamCommands,
   terminals: async () => (await import("./terminals/index.ts")).addTerminalCommands,
+  coders: async () => (await import("./coders.ts")).addCoderCommands,
   heartbeat: async () => (await import("./heartbeat.ts")).addHeartbeatCommands,
   db: async () => (await import("./db.ts")).addDatabaseCommands,
   web: async () => (await import("./web.ts")).addWebCommands,

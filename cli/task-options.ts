@@ -81,7 +81,11 @@ function stepsToCome(given: PlannedStep[], stored: TaskStep[]): PlannedStep[] {
     const [step] = rest;
     if (kept.status !== "passed" && kept.status !== "running") break;
     if (step?.title !== kept.title) continue;
-    if ((["instructions", "criteria", "command"] as const).some((field) => (step[field] ?? null) !== kept[field])) {
+    if (
+      (["instructions", "criteria", "command", "coder"] as const).some(
+        (field) => (step[field] ?? null) !== (kept[field] ?? null),
+      )
+    ) {
       const state = kept.status === "passed" ? "has passed" : "is under way";
       const why = `Step ${at + 1}, “${kept.title}”, ${state}, so it cannot be changed.`;
       throw new RoostError("conflict", `${why} Leave it out of the plan, or give it a new title to add it as a step.`);

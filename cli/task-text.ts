@@ -28,10 +28,14 @@ function wayOn({ id, status, short_of, queue_position }: Task): string {
   return status === "paused" || status === "failed" ? `Go on with: ${resume}` : "";
 }
 
-function describeStep({ title, instructions, criteria, command, status, failures }: TaskStep, at: number): string {
+function describeStep(
+  { title, instructions, criteria, command, coder, status, failures }: TaskStep,
+  at: number,
+): string {
   const lines = [
     oneLine(instructions, 500),
     `Done when: ${oneLine(criteria, 500)}`,
+    ...(coder ? [`Done by ${spelledOut(coder)}, in an isolated run`] : []),
     ...(command ? [`And this succeeds: ${spelledOut(command)}`] : []),
     ...failures.map((why) => `Failed: ${oneLine(why, 300)}`),
   ];

@@ -22,6 +22,7 @@ const statusByCode = {
   download_failed: 502,
   provider_error: 502,
   plugin_failed: 502,
+  coder_failed: 502,
   engine_failed: 503,
   model_downloading: 503,
   unavailable: 503,

@@ -51,6 +51,7 @@ export const eventBody = z.discriminatedUnion("type", [
     working_folder: z.string().nullable(),
     approval: sessionOptions.shape.approval.optional(),
     mode: sessionOptions.shape.mode.optional(),
+    backend: z.string().optional(),
     generation: generation.optional(),
     window: z.int().optional(),
   }),

@@ -69,6 +69,7 @@ const parentLink = z.object({
   effect_id: z.string(),
   features: agentFeatures.partial().describe("The most that it may have. A gate that is not named is off"),
   station: station.optional(),
+  deferred: z.boolean().optional().describe("The tool that began it reports its end, after work of its own"),
   budget: z.object({ steps: z.int(), tokens: z.int() }),
 });
 

@@ -44,6 +44,7 @@ const plannedStep = z.object({
   instructions: words(20_000),
   criteria: words(2000).describe("What is true once it is done. A second call of a model judges that"),
   command: words(2000).nullish().describe("Must also exit with 0. Stating it approves it, so no planner writes one"),
+  coder: words(64).nullish().describe("This coding agent does the step, in an isolated run"),
 });
 export type PlannedStep = z.infer<typeof plannedStep>;
 

@@ -55,7 +55,7 @@ export function next(chat: Chat, now: number): Step {
   }
   if (effect && (isAsking(effect) || awaitsChild(effect))) return { kind: "rest" };
   if (!effect && goal?.state === "checking") return record({ type: "goal.checked", met: goal.passed.every(Boolean) });
-  if (turn.answered && goal?.state === "working" && !chat.question) return record(checking(goal), ...pause);
+  if (turn.answered && !effect && goal?.state === "working" && !chat.question) return record(checking(goal), ...pause);
   if (turn.answered && !effect) return record({ type: "turn.finished", reason: "done" });
   // No step leaves a draft open, so this one was interrupted.
   if (turn.draft) return record({ type: "answer.discarded", attempt: turn.draft.attempt }, ...pause);
@@ -94,11 +94,11 @@ function reasonToPause({ turn, updatedAt }: Chat, now: number): string | undefin
 }
 
 /** Keeps what was written, and gives each open call a result, so that the history stays valid for every provider. */
-function windDown({ head }: Chat, { draft, effects }: Turn, why: string, now: number): EventBody[] {
+function windDown({ head }: Chat, { draft, effects, setup }: Turn, why: string, now: number): EventBody[] {
   const results = effects.map((effect) =>
     toolResult(effect, effect.starts > 0 ? unknownOutcome : failed(`Not run: ${why}.`), now),
   );
-  return draft && head ? [partialAnswer(draft, head.model, now), ...results] : results;
+  return draft && head ? [partialAnswer(draft, setup?.backend ?? head.model, now), ...results] : results;
 }
 
 /** What to record when a step throws: wait and try again if the cause may pass, else end the turn. */

@@ -107,7 +107,7 @@ async function decide<Context>(effect: Effect, pipeline: Pipeline<Context>): Pro
       const shown = {
         tool: tool.name,
         arguments: call.arguments,
-        preview: (await tool.preview?.(input, context)) ?? null,
+        preview: (await tool.preview?.(input, context)) || null,
       };
       const approval: Approval = {
         id: newId("approval_"),

@@ -18,7 +18,12 @@ export function reorder({ queue }: Chat, ids: string[]): EventBody {
 }
 
 /** `history` is what follows the compaction. Calls that changed something stay, so that none is made twice, and so do tasks' reports. */
-export function retry({ turn, queue, compaction }: Chat, history: SessionMessage[]): EventBody[] {
+export function retry({ turn, queue, compaction, options }: Chat, history: SessionMessage[]): EventBody[] {
+  if (options.backend)
+    throw new RoostError(
+      "conflict",
+      `${options.backend} keeps its own history, which cannot be rewound. Send a new message.`,
+    );
   if (turn || queue[0]) throw new RoostError("conflict", "This chat is busy. Stop its turn first, or wait for it.");
   let last = history.findLastIndex(
     (message) =>

@@ -18,7 +18,7 @@ import { type ContextUse, calibrated, estimateHead, estimateMessage, estimateTex
 import { newTurn, type Turn, turnChange } from "./turn-state.ts";
 
 /** Raise it when `Chat` changes shape. A snapshot of another version is worked out again from the log. */
-export const chatVersion = 5;
+export const chatVersion = 6;
 
 const mostUnknown = 100;
 const mostLoaded = 100;
@@ -42,6 +42,8 @@ export interface Chat extends Pick<SessionStatus, "question" | "plan" | "todos" 
   compaction: Compaction | null;
   /** The model that refused a request for having tools. */
   toolless: string | null;
+  /** A back end has had one of its turns. */
+  usedBackend: boolean;
   loaded: string[];
   /** The subjects of calls whose outcome is unknown, until a person lets them run again. */
   unknown: string[];
@@ -64,6 +66,7 @@ const blank = {
   context: { head: 0, history: 0, ratio: 1, window: null },
   compaction: null,
   toolless: null,
+  usedBackend: false,
   loaded: [],
   unknown: [],
   question: null,
@@ -136,6 +139,8 @@ function chatChange(chat: Chat, event: EventBody): Partial<Chat> {
       return { queue: without(event.message_id), question: null, goal: goalOf(event.message_id) ?? chat.goal };
     case "turn.resumed":
       return begin({ ...newTurn(asked?.id ?? ""), effects: turn?.effects ?? [], answered: turn?.answered ?? false });
+    case "turn.prepared":
+      return event.backend ? { usedBackend: true } : {};
     case "prompt.started":
       return { head: event.head, told: event.notes ?? {} };
     case "prompt.refused":
@@ -215,7 +220,7 @@ function contextAfter({ context, queue, head }: Chat, event: EventBody): Context
         ratio: event.head.model === head?.model ? context.ratio : 1,
       };
     case "turn.prepared":
-      return { ...context, window: event.window ?? context.window };
+      return { ...context, window: event.backend ? null : (event.window ?? context.window) };
     case "turn.started":
     case "turn.steered":
       return plus(queue.find(({ id }) => id === event.message_id)?.tokens ?? 0);

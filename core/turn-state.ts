@@ -41,7 +41,13 @@ export interface Draft {
 export interface Turn {
   /** The message that began it. */
   id: string;
-  setup: (Pick<SessionOptions, "approval" | "mode"> & { workingFolder: string | null; generation: Generation }) | null;
+  setup:
+    | (Pick<SessionOptions, "approval" | "mode"> & {
+        workingFolder: string | null;
+        generation: Generation;
+        backend?: string;
+      })
+    | null;
   draft: Draft | null;
   effects: Effect[];
   answered: boolean;
@@ -92,8 +98,8 @@ export function turnChange(
   });
   switch (event.type) {
     case "turn.prepared": {
-      const { approval = chat.options.approval, mode = chat.options.mode, generation = {} } = event;
-      return { setup: { workingFolder: event.working_folder, approval, mode, generation }, delay: null };
+      const { approval = chat.options.approval, mode = chat.options.mode, generation = {}, backend } = event;
+      return { setup: { workingFolder: event.working_folder, approval, mode, generation, backend }, delay: null };
     }
     case "turn.steered":
       return { answered: false, circling: notCircling };

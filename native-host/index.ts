@@ -10,6 +10,7 @@ import { createBulletin } from "./bulletin/index.ts";
 import { createChanges } from "./changes/index.ts";
 import { createChannels } from "./channels/index.ts";
 import { timeZone } from "./clock.ts";
+import { createCoders } from "./coders/index.ts";
 import { createCommands } from "./commands/index.ts";
 import { createComputer } from "./computer/index.ts";
 import { createConnectors } from "./connectors/index.ts";
@@ -168,6 +169,9 @@ export async function startHost(
     documents,
     analysis: createAnalysis(documents, blobs),
     commands: own(createCommands({ home: layout, env, blobs, changes, sandboxes })),
+    coders: own(
+      createCoders({ home: layout, env, blobs, changes, redact, record: activity.record, worker: serving.promise }),
+    ),
     sandbox: lazyCapability(sandboxMethods, async () => (await sandboxes()).methods),
     sandboxImage: lazyCapability(sandboxImageMethods, async () => (await sandboxes()).image),
     models,

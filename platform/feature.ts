@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { AgentFigures } from "../contracts/agents.ts";
 import type { Happening } from "../contracts/happenings.ts";
 import type { Restoration } from "../contracts/host/storage.ts";
+import type { ModelChunk } from "../contracts/model-port.ts";
 import type { Recollection } from "../contracts/recollection.ts";
 import type {
   Generation,
@@ -98,12 +99,28 @@ export interface RecallRequest {
   signal: AbortSignal;
 }
 
+/** What answers in a model's place, in a chat whose `backend` names one. The log, the loop and the pipeline stay Roost's. */
+export interface Backend {
+  /** The tools that its answers call. No other turn has them. */
+  tools: Tool<ToolContext>[];
+  /** Throws unless a chat may choose this one. */
+  check(platform: Platform, id: string): Promise<void>;
+  /** Throws unless it can take this turn. Resolves with the chat's own model, which is blank if there is none. */
+  setUp(platform: Platform, id: string, setup: TurnSetup, rights: Rights): Promise<string>;
+  /** Its next answer. After an interruption it is asked again, and must give the same one. */
+  answer(
+    platform: Platform,
+    request: { chat: Chat; history: SessionMessage[]; signal: AbortSignal },
+  ): AsyncIterable<ModelChunk>;
+}
+
 /** All that a feature adds to Roost. The router, the loop and the objects know features only by this shape. */
 export interface Feature {
   routes?: Endpoint[];
   models?(platform: Platform): ModelSource;
   /** Stands between every caller and a model. */
   limitModel?(platform: Platform, model: SourcedModel): SourcedModel;
+  backend?: Backend;
   tools?: Tool<ToolContext>[];
   /** What the owner has added through it, on or off. Asked at each turn and each outside call, so it must be quick. */
   extensions?(platform: Platform): Promise<Extension<ToolContext>[]>;

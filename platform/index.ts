@@ -28,6 +28,8 @@ export interface Platform {
   database: Database;
   assets: Fetcher;
   models: Models;
+  /** Throws unless a chat may name this back end. */
+  checkBackend(id: string): Promise<void>;
   localCrons: string[];
   /** Adds a row to the activity log, which is on disk when this resolves. A repeated key is ignored. */
   record(entry: ActivityEntry): Promise<unknown>;
@@ -46,6 +48,7 @@ export interface Platform {
 interface PlatformFeature {
   happening?(platform: Platform, happening: Happening): Promise<void>;
   models?(platform: Platform): ModelSource;
+  backend?: { check(platform: Platform, id: string): Promise<void> };
   limitModel?(platform: Platform, model: SourcedModel): SourcedModel;
 }
 
@@ -56,6 +59,7 @@ export function createPlatform(env: Env, features: PlatformFeature[]): Platform 
     host,
     database: connectDatabase(host),
     assets: env.ASSETS,
+    checkBackend: async (id) => features.find(({ backend }) => backend)?.backend?.check(platform, id),
     localCrons: env.LOCAL_CRONS ?? [],
     record: (entry) => host.activity.record(entry),
     async announce(happening) {

@@ -14,7 +14,7 @@ function fieldsOf(given: unknown): Record<string, unknown> {
 /** A tool and the argument that says most about the call. */
 export function describeCall(tool: string, given: unknown): string {
   const fields = fieldsOf(given);
-  const telling = ["command", "pattern", "glob", "path", "query", "name", "task", "goal", "message"]
+  const telling = ["command", "pattern", "glob", "path", "query", "name", "task", "goal", "message", "title"]
     .map((name) => fields[name])
     .find((value) => typeof value === "string");
   return oneLine(`${tool} ${telling ?? ""}`, longestCall);

@@ -11,6 +11,7 @@ import {
 import type { Caller } from "../connection.ts";
 import type { Machine } from "../machine.ts";
 import { agentOption, findAgent, findChat, findProject } from "../names.ts";
+import { orNone } from "../subcommands.ts";
 import { Conversation, type Surroundings } from "./conversation.ts";
 import { Link } from "./link.ts";
 import { type Loudness, Screen } from "./screen.ts";
@@ -26,6 +27,7 @@ export interface ChatOptions extends Manner {
   agent?: string;
   folder?: string;
   model?: string;
+  coder?: string;
   project?: string;
   approval?: SessionOptions["approval"];
   plan?: boolean;
@@ -41,6 +43,7 @@ export function withChatOptions(command: Command): Command {
     .option(...agentOption)
     .option("-f, --folder <path>", "the folder to work in, in place of the project's or the agent's")
     .option("-m, --model <model>", "a local model, or provider/model, in place of the agent's")
+    .option("--coder <id>", 'an outside coding agent from `roost coders`, or "" for Roost\'s own loop')
     .option("-p, --project <project>", "a project's name or id")
     .addOption(
       new Option("--approval <level>", "what runs unasked; a new chat has auto").choices(
@@ -86,6 +89,7 @@ async function openChat(client: Caller, options: ChatOptions): Promise<SessionVi
   const body: Partial<SessionOptions> = {
     project_id,
     model: options.model,
+    backend: orNone(options.coder),
     approval: options.approval,
     working_folder: options.folder && fromHere(options.folder),
     memory: options.memory,

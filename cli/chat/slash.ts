@@ -2,6 +2,7 @@
 
 import { describeSaved } from "../../client/memory-wording.ts";
 import { agentRoutes } from "../../contracts/agents.ts";
+import { coderRoutes, coderTrouble } from "../../contracts/coders.ts";
 import { RoostError } from "../../contracts/errors.ts";
 import { extensionRoutes, guideNamed, type NamedGuide } from "../../contracts/extensions.ts";
 import { memoryRoutes } from "../../contracts/memory.ts";
@@ -28,6 +29,7 @@ export async function showStatus({ view, link, screen }: Conversation): Promise<
   const folder = view.working_folder ?? project?.working_folder ?? agent.working_folder;
   const facts = [
     agent.name,
+    view.backend && `coding agent ${view.backend}`,
     view.model ?? agent.model ?? "the default model",
     project && `project ${project.name}`,
     agent.sandbox ? `in its sandbox${folder ? `, reading ${folder}` : ""}` : (folder ?? "no folder"),
@@ -102,6 +104,18 @@ const slashCommands: Record<string, Slash> = {
       screen.say((await undoChanges(link, view.id, change || undefined)).text),
   },
   "/model": setting("MODEL", "change the model", (model) => ({ model })),
+  "/coder": setting("ID|none", "hand the chat to an outside coding agent, or take it back", (id) => ({
+    backend: id === "none" ? null : id,
+  })),
+  "/thread": {
+    does: "give up the coding agent's thread, and start a new one",
+    async run(one) {
+      await one.link.callOnce(coderRoutes.newThread, { params: one.params });
+      if (one.view.error?.param === coderTrouble.thread) return one.act("resume");
+      one.screen.say("The next message starts a new thread, which is handed the conversation so far.");
+      return undefined;
+    },
+  },
   "/folder": setting("PATH", "change the working folder", (path) => ({ working_folder: fromHere(path) })),
   "/approval": setting("ask|auto|full", "change what runs unasked", (approval) => ({ approval })),
   "/remember": {

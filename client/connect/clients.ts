@@ -1,13 +1,6 @@
 /** How to point each client at Roost. The command line and the web app both print this table. */
 
-export interface Target {
-  /** Roost's address, with no path. */
-  url: string;
-  model: string;
-  /** In tokens. */
-  context: number;
-  key: string;
-}
+import { answerRoom, claudeCodeVariables, opencodeConfig, type Target } from "../../contracts/client-settings.ts";
 
 export interface Settings {
   env?: Record<string, string>;
@@ -30,8 +23,6 @@ interface Client {
 const quoted = (text: string): string => JSON.stringify(text);
 const json = (value: unknown): string => JSON.stringify(value, null, 2);
 const lines = (...all: string[]): string => all.join("\n");
-/** These clients set the answer's room aside before they fill the rest. */
-const answerRoom = (context: number): number => Math.min(32_000, Math.floor(context / 4));
 const hello = '[{"role": "user", "content": "Hello"}]';
 const python = (...all: string[]) => ({ language: "Python", text: lines(...all) });
 const javaScript = (...all: string[]) => ({ language: "JavaScript", text: lines(...all) });
@@ -41,19 +32,8 @@ export const clients = {
     name: "Claude Code",
     speaks: "Anthropic Messages",
     ownPrompt: 13_000,
-    settings: ({ url, model, context, key }) => ({
-      env: {
-        ANTHROPIC_BASE_URL: url,
-        ANTHROPIC_AUTH_TOKEN: key,
-        ANTHROPIC_API_KEY: "",
-        ANTHROPIC_MODEL: model,
-        ANTHROPIC_DEFAULT_OPUS_MODEL: model,
-        ANTHROPIC_DEFAULT_SONNET_MODEL: model,
-        ANTHROPIC_DEFAULT_HAIKU_MODEL: model,
-        CLAUDE_CODE_MAX_CONTEXT_TOKENS: String(context),
-        CLAUDE_CODE_MAX_OUTPUT_TOKENS: String(answerRoom(context)),
-        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-      },
+    settings: (target) => ({
+      env: claudeCodeVariables(target),
       command: ["claude"],
       notes: ["To keep these, put them under `env` in `~/.claude/settings.json`."],
     }),
@@ -88,25 +68,8 @@ export const clients = {
     name: "opencode",
     ownPrompt: 8000,
     speaks: "Chat Completions",
-    settings: ({ url, model, context, key }) => ({
-      files: [
-        {
-          path: "~/.config/opencode/opencode.json",
-          text: json({
-            $schema: "https://opencode.ai/config.json",
-            model: `roost/${model}`,
-            small_model: `roost/${model}`,
-            provider: {
-              roost: {
-                npm: "@ai-sdk/openai-compatible",
-                name: "Roost",
-                options: { baseURL: `${url}/v1`, apiKey: key },
-                models: { [model]: { name: model, limit: { context, output: answerRoom(context) } } },
-              },
-            },
-          }),
-        },
-      ],
+    settings: (target) => ({
+      files: [{ path: "~/.config/opencode/opencode.json", text: json(opencodeConfig(target)) }],
       command: ["opencode"],
     }),
   },

@@ -7,6 +7,7 @@ import { blobMethods } from "./blobs.ts";
 import { bulletinMethods } from "./bulletin.ts";
 import { changeMethods } from "./changes.ts";
 import { channelMethods } from "./channels.ts";
+import { coderMethods } from "./coders.ts";
 import { commandMethods } from "./commands.ts";
 import { computerMethods } from "./computer.ts";
 import { connectorMethods } from "./connectors.ts";
@@ -57,6 +58,7 @@ export const hostMethods = {
   analysis: analysisMethods,
   changes: changeMethods,
   commands: commandMethods,
+  coders: coderMethods,
   sandbox: sandboxMethods,
   sandboxImage: sandboxImageMethods,
   computer: computerMethods,

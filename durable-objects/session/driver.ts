@@ -1,5 +1,6 @@
 import { toRoostError } from "../../contracts/errors.ts";
 import { afterFailure, next, type Step } from "../../core/next-step.ts";
+import { callBackend, prepareBackend } from "./backend.ts";
 import { prepareOutsideCall } from "./outside-call.ts";
 import { holdIfRestored } from "./restored.ts";
 import type { StepContext } from "./step-context.ts";
@@ -80,9 +81,9 @@ export class Driver {
       case "sleep":
         return scheduler.wait(step.ms, { signal: context.signal }).catch(() => {});
       case "prepare":
-        return (await prepareOutsideCall(context)) ? undefined : prepare(context);
+        return (await prepareOutsideCall(context)) || (await prepareBackend(context)) ? undefined : prepare(context);
       case "call-model":
-        return (await held(context)) ? undefined : callModel(context);
+        return (await held(context)) || (await callBackend(context)) ? undefined : callModel(context);
       case "run-tools":
         return (await held(context)) ? undefined : runTools(context);
       case "settle":

@@ -244,7 +244,8 @@ export class DurableSession extends DurableObject<Env> implements SessionObject 
   }
 
   async nextPrompt(): Promise<ModelRequest | null> {
-    return this.#log.chat.turn || this.#log.chat.queue[0] ? null : nextPrompt(this.#context);
+    const { turn, queue, options } = this.#log.chat;
+    return turn || queue[0] || options.backend ? null : nextPrompt(this.#context);
   }
 
   promptSoFar(): Promise<ModelRequest> {

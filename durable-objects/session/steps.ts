@@ -1,7 +1,7 @@
 /** The steps of a turn that set it up and call its model. */
 
 import { statementTool } from "../../contracts/goals.ts";
-import type { ModelRequest } from "../../contracts/model-port.ts";
+import type { ModelChunk, ModelRequest } from "../../contracts/model-port.ts";
 import { sandboxIn } from "../../contracts/sandbox-options.ts";
 import type { EventBody } from "../../contracts/sessions.ts";
 import { Answer, textOf } from "../../core/answer.ts";
@@ -13,7 +13,7 @@ import { choicesOf } from "../../core/session-status.ts";
 import { answerId, assemblePrompt } from "../../core/transcript.ts";
 import type { Outlook } from "../../platform/objects.ts";
 import { toolsFor } from "../../platform/reach.ts";
-import { headFor, setUpTurn } from "../../platform/turn-setup.ts";
+import { headFor, resolveChoices, setUpTurn } from "../../platform/turn-setup.ts";
 import { compact } from "./compact.ts";
 import { DeltaBatch } from "./delta-batch.ts";
 import { generateWithMedia, mediaFor } from "./media.ts";
@@ -60,8 +60,15 @@ function annotation({ chat, views }: StepContext["log"], notes: Record<string, s
 }
 
 export async function outlook({ log, platform, features }: Omit<StepContext, "signal">): Promise<Outlook> {
+  const { backend, mode } = log.chat.options;
+  if (backend)
+    return {
+      folder: (await resolveChoices(platform, features, choicesOf(log.chat))).workingFolder,
+      window: assumedWindow,
+      mode,
+    };
   const { model, workingFolder } = await setUpTurn(platform, features, choicesOf(log.chat), log.chat.toolless);
-  return { folder: workingFolder, window: (await model.window()) ?? assumedWindow, mode: log.chat.options.mode };
+  return { folder: workingFolder, window: (await model.window()) ?? assumedWindow, mode };
 }
 
 /** It leaves out a step that still has open calls, which no provider would take. */
@@ -119,7 +126,15 @@ export async function callModel(context: StepContext): Promise<void> {
   signal.throwIfAborted();
   // One that came while a summary was written found no answer to cut short.
   if (log.chat.queue.some(({ steer }) => steer)) return;
-  const attempt = chat.attempts + 1;
+  await storeAnswer(context, model.id, generateWithMedia(model, request, signal));
+}
+
+export async function storeAnswer(
+  { log }: StepContext,
+  model: string,
+  chunks: AsyncIterable<ModelChunk>,
+): Promise<void> {
+  const attempt = log.chat.attempts + 1;
   log.append([{ type: "answer.started", attempt }]);
 
   const answer = new Answer();
@@ -127,7 +142,7 @@ export async function callModel(context: StepContext): Promise<void> {
   // Each chunk's time counts as reasoning if the one before it was.
   const reasoning = { ms: 0, since: 0 };
   try {
-    for await (const chunk of generateWithMedia(model, request, signal)) {
+    for await (const chunk of chunks) {
       answer.add(chunk);
       if (reasoning.since) reasoning.ms += Date.now() - reasoning.since;
       reasoning.since = chunk.type === "reasoning" ? Date.now() : 0;
@@ -137,7 +152,7 @@ export async function callModel(context: StepContext): Promise<void> {
     deltas.close();
   }
   const { parts, finish } = answer;
-  const message = { id: answerId(attempt), at: new Date().toISOString(), model: model.id, text: textOf(parts), parts };
+  const message = { id: answerId(attempt), at: new Date().toISOString(), model, text: textOf(parts), parts };
   log.append([
     {
       type: "answer.finished",

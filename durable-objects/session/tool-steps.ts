@@ -11,7 +11,7 @@ import { failed, lastWord, toolResult } from "../../core/transcript.ts";
 import type { Effect } from "../../core/turn-state.ts";
 import type { ToolContext } from "../../platform/feature.ts";
 import { reachOf, toolsFor } from "../../platform/reach.ts";
-import { rightsOf } from "../../platform/turn-setup.ts";
+import { backendOf, rightsOf } from "../../platform/turn-setup.ts";
 import { DeltaBatch } from "./delta-batch.ts";
 import type { StepContext } from "./step-context.ts";
 
@@ -26,13 +26,11 @@ async function pipelineOf(
   report: Reporter,
 ): Promise<Pipeline<ToolContext>> {
   const { chat } = log;
-  const { workingFolder, approval = "ask", mode = "plan" } = chat.turn?.setup ?? {};
-  const tools = await toolsFor(
-    platform,
-    features,
-    (chat.turn?.effects ?? []).map(({ call }) => unwrap(call).name),
-    rights.sandboxOf,
-  );
+  const { workingFolder, approval = "ask", mode = "plan", backend } = chat.turn?.setup ?? {};
+  const called = (chat.turn?.effects ?? []).map(({ call }) => unwrap(call).name);
+  const its = backend ? backendOf(features).tools : [];
+  const others = called.filter((name) => !its.some((tool) => tool.name === name));
+  const tools = [...its, ...(await toolsFor(platform, features, others, rights.sandboxOf))];
   const hasFolder = Boolean(workingFolder);
   const allowed = tools.filter((tool) => !tool.origin && !barrier(tool, rights, hasFolder));
   return {

@@ -17,7 +17,10 @@ const checkStatement = defineTool({
   touches: () => [],
   async run({ statement }, { platform, chat, signal }) {
     const about = { session_id: chat.id, agent_id: chat.agentId, purpose: "goal" };
-    const model = await platform.models.find((await backgroundModel(platform)) ?? chat.head?.model, about);
+    const model = await platform.models.find(
+      (await backgroundModel(platform)) ?? (chat.head?.model || chat.options.model || undefined),
+      about,
+    );
     // In characters, which is under half of the window in tokens.
     const room = Math.min((await model.window()) ?? 32_000, 100_000) * 1.5;
     const { messages } = await platform.session(chat.id).view(30);

@@ -45,6 +45,7 @@ export {
   checkOptions,
   createSession,
   dispatchJob,
+  eraseSession,
   findSession,
   findSessionRow,
   idempotencyKey,

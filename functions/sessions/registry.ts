@@ -26,6 +26,7 @@ export async function checkOptions(
   chosen: Partial<SessionOptions>,
 ): Promise<Partial<SessionOptions>> {
   if (chosen.project_id) await requireProject(platform, chosen.project_id);
+  if (chosen.backend) await platform.checkBackend(chosen.backend);
   return withRealFolder(platform, chosen);
 }
 

@@ -9,6 +9,7 @@ import { shellRun } from "./shell-run.ts";
 export { attemptOf, follow } from "./effect.ts";
 export { outcomeOf } from "./outcome.ts";
 export { jobTool } from "./shell-job.ts";
+export { commandTouches } from "./shell-run.ts";
 
 export const shell = defineFeature({
   tools: [shellRun, shellJob, gitStatus, gitDiff, gitCommit],

@@ -24,13 +24,7 @@ export const shellRun = defineTool({
   gate: "shell",
   needsFolder: true,
   frozen: true,
-  async touches({ command }, context) {
-    const touches = await context.platform.host.commands.judge(
-      { folder: context.workingFolder, command },
-      context.signal,
-    );
-    return touches.flatMap((touch) => apartFromTools(touch, context));
-  },
+  touches: ({ command }, context) => commandTouches(command, context),
   async run({ command, timeout_seconds, background }, context) {
     const request = {
       ...attemptOf(context),
@@ -42,6 +36,14 @@ export const shellRun = defineTool({
   },
   cancel,
 });
+
+export async function commandTouches(command: string, context: ToolContext): Promise<Touch[]> {
+  const touches = await context.platform.host.commands.judge(
+    { folder: context.workingFolder, command },
+    context.signal,
+  );
+  return touches.flatMap((touch) => apartFromTools(touch, context));
+}
 
 /** A tool's name is a subject too, so a command that is spelt like one is quoted, which means the same to bash. */
 function apartFromTools(touch: CommandTouch, { tools }: ToolContext): Touch[] {

@@ -12,7 +12,7 @@ const tokensPerStep = 20_000;
 export const childId = async ({ effectId }: Pick<ToolContext, "effectId">): Promise<string> =>
   `session_${(await digest(effectId)).slice(0, 32)}`;
 
-interface Child extends Pick<NonNullable<SessionOrigin["parent"]>, "features" | "station"> {
+interface Child extends Pick<NonNullable<SessionOrigin["parent"]>, "features" | "station" | "deferred"> {
   agentId: string;
   task: string;
   steps: number;

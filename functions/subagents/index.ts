@@ -53,7 +53,7 @@ export const subagents = defineFeature({
   async sessionNews(platform, { chat, events }) {
     const { parent } = chat.origin;
     if (!parent || !events.some(concernsParent)) return;
-    const ended = events.find((event) => event.type === "turn.finished");
+    const ended = parent.deferred ? undefined : events.find((event) => event.type === "turn.finished");
     await (await findSession(platform, parent.session_id))?.report(parent.effect_id, {
       session_id: chat.id,
       // An earlier page of the log may have been reported with this same cursor, and no result.

@@ -48,7 +48,8 @@ function afterChecks(checked: TaskRow, { met, number }: { met: boolean; number: 
     );
     return withFailure(task, reasons.map(withoutVerdict).join("\n"));
   }
-  const said = lastSaid(turn).trim();
+  // An isolated run leaves its report as the result of a call.
+  const said = (currentStep(task)?.coder ? (turn.at(-checks.length - 1)?.text ?? "") : lastSaid(turn)).trim();
   const verdict = withoutVerdict(checks.at(-1)?.text ?? "");
   const result = clip(said, longestResult);
   return completedIfDone(withStep(task, { status: "passed", result, verdict }));

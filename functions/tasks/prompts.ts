@@ -32,6 +32,14 @@ export async function stepMessage(
   const number = stepNumber(task);
   const outline = steps.map(({ title }, at) => `${at + 1}. ${title}`).join("\n");
   const why = step.failures[0] ? ` Its last attempt failed: ${step.failures.at(-1)}\n` : " ";
+  const checks = [...(step.command ? [{ command: step.command }] : []), { statement: step.criteria }];
+  if (step.coder) {
+    const text = `Step ${number} of ${steps.length}: ${step.title}`;
+    const input = { coder: step.coder, instructions: step.instructions, copy_to: `step-${number}` };
+    const call = { name: "coder_run", arguments: JSON.stringify(input) };
+    // No model of this chat's takes part, so there is none to mend what a check finds.
+    return { text, extras: { call, goal: { checks, rounds: 1, steps: 1000 }, client_id: sendKey(task) } };
+  }
   const paragraphs = [
     number === 1 && step.sends === 1 && `${await briefOf(platform, task)}\n\nThe plan:\n${outline}`,
     `Step ${number} of ${steps.length}: ${step.title}\n${step.instructions}`,
@@ -40,7 +48,6 @@ export async function stepMessage(
       ? "Do only this step, then say what came of it."
       : "This is the last step. Do it, then give the owner the result of the whole task.",
   ];
-  const checks = [...(step.command ? [{ command: step.command }] : []), { statement: step.criteria }];
   // The task's own budget limits the calls.
   const goal = { checks, rounds: Math.max(attemptsLeft(task, step), 1), steps: 1000 };
   return { text: paragraphs.filter(Boolean).join("\n\n"), extras: { goal, client_id: sendKey(task) } };

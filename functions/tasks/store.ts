@@ -64,8 +64,8 @@ export async function showTask(platform: Platform, id: string): Promise<Task> {
     knowledge: await collectionsOfChat(platform, row.session_id),
     from: session_id ? { session_id, message_id: message_id ?? undefined } : null,
     queue_position: row.status === "queued" ? Math.max(await platform.database.$count(tasks, ahead), 1) : null,
-    steps: row.steps.map(({ title, instructions, criteria, command, status, failures, result, verdict }) => ({
-      ...{ title, instructions, criteria, command, status, failures, result, verdict },
+    steps: row.steps.map(({ title, instructions, criteria, command, coder, status, failures, result, verdict }) => ({
+      ...{ title, instructions, criteria, command, coder, status, failures, result, verdict },
     })),
     warning: warningOf(row),
     result: (row.status === "completed" && row.steps.at(-1)?.result) || null,

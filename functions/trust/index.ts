@@ -8,6 +8,7 @@ import { issuePass, spendPass } from "./passes.ts";
 import { changePolicy, readPolicy } from "./policy.ts";
 
 export { gate } from "./gate.ts";
+export { createKey, listKeys, revokeKey };
 
 async function accessState(platform: Platform): Promise<AccessState> {
   const { network_address } = await platform.host.system.identity({});

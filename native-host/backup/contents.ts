@@ -18,6 +18,7 @@ const treatments: Record<keyof HomeLayout, "copied" | "linked" | "dropped" | "st
   activityRunning: "copied",
   localOnly: "copied",
   commands: "copied",
+  coders: "copied",
   packages: "copied",
   plugins: "copied",
   connectors: "copied",

@@ -21,6 +21,7 @@ export type HomeLayout = Record<
   | "blobs"
   | "undo"
   | "commands"
+  | "coders"
   | "watchers"
   | "computer"
   | "packages"
@@ -68,6 +69,7 @@ export function homeLayout(env: NodeJS.ProcessEnv): HomeLayout {
     blobs: join(root, "blobs"),
     undo: join(root, "undo"),
     commands: join(root, "commands"),
+    coders: join(root, "coders"),
     watchers: join(root, "watchers"),
     computer: join(root, "computer"),
     packages: join(root, "packages"),

@@ -45,7 +45,10 @@ function programOf(command: string, env: Environment, cwd: string): string {
   throw new Fault(`The command "${command}" was not found. ${advice}`);
 }
 
-function startHere({ command = "", args = [], cwd: folder = "~", env: given }: McpSetup, own: Environment): Program {
+export function startHere(
+  { command = "", args = [], cwd: folder = "~", env: given }: Pick<McpSetup, "command" | "args" | "cwd" | "env">,
+  own: Environment,
+): Program {
   const cwd = resolve(homedir(), withHome(folder));
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
     throw new Fault(`There is no folder ${cwd} to run it in.`);

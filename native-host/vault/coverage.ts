@@ -8,6 +8,7 @@ const coverage = {
   activityRunning: "files",
   blobs: "files",
   commands: "files",
+  coders: "files",
   plugins: "files",
   connectors: "files",
   promptCache: "files",

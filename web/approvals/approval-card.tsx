@@ -5,7 +5,7 @@ import type { Approval } from "../../contracts/approvals.ts";
 import { reveal } from "../../contracts/reveal.ts";
 import { secretAskedBy } from "../../contracts/sandbox-secrets.ts";
 import { Diff, Verbatim } from "../files/diff.tsx";
-import { describeCall } from "../tools/wording.ts";
+import { commandOf, describeCall } from "../tools/wording.ts";
 import { ApprovalAnswers } from "./approval-answers.tsx";
 import "./approvals.css";
 
@@ -22,8 +22,8 @@ export function ApprovalCard({ approval, chat }: { approval: Approval; chat: Ask
     );
   }
   const { tool, preview, needs } = approval;
-  // A connector's tool, NAME__TOOL, shows what it would send.
-  const Preview = tool.includes("__") ? Verbatim : Diff;
+  // A connector's tool, NAME__TOOL, shows what it would send, and so does a coding agent's.
+  const Preview = tool.includes("__") || /^coder_(?!edit)/.test(tool) ? Verbatim : Diff;
   const {
     icon: Icon,
     verbs: [verb],
@@ -31,7 +31,7 @@ export function ApprovalCard({ approval, chat }: { approval: Approval; chat: Ask
     given,
   } = describeCall(tool, approval.arguments);
   const { command, ...settings } = given;
-  const isCommand = tool === "shell_run";
+  const isCommand = commandOf(tool, given) !== undefined;
   const rest = Object.entries(isCommand ? settings : preview === null ? given : {}).filter(
     // An element's number means nothing to the owner, and the question below names it.
     ([name, value]) => value !== null && !(name === "element" && tool.startsWith("computer_")),

@@ -4,6 +4,7 @@ import { useLocation } from "wouter";
 import { RoostError, toRoostError } from "../../contracts/errors.ts";
 import { messageText, type SessionStatus, sessionRoutes } from "../../contracts/sessions.ts";
 import { useSandboxed } from "../agents/queries.ts";
+import { CoderPicker } from "../coders/coder-picker.tsx";
 import { useCommands } from "../commands/registry.ts";
 import { Button, IconButton } from "../design/button.tsx";
 import { Callout } from "../design/callout.tsx";
@@ -77,7 +78,7 @@ export const Composer = memo(function Composer(props: ComposerProps): ReactNode 
 
   // While a message is on its way, an empty draft would displace what was read ahead for it.
   const inFlight = useOutbox().some((message) => message.chat === chat);
-  const resting = !busy && !inFlight;
+  const resting = !busy && !inFlight && !options.backend;
   const choices = [model, options.working_folder, options.agent_id, options.project_id, options.generation, resting];
   useWorkAhead(isCommand ? "" : draft.text, JSON.stringify(choices), resting ? onDraft : undefined);
   useBoxFocus(chat, box, focused);
@@ -231,13 +232,15 @@ export const Composer = memo(function Composer(props: ComposerProps): ReactNode 
           <ModePicker chosen={options} onChoose={(change) => attempt(() => onChange(change))} />
           <span className="grow" />
           {context && <ContextGauge {...context} />}
-          <ModelPicker
-            chosen={model}
-            generation={options.generation}
-            open={picking}
-            onOpenChange={setPicking}
-            onChange={(change) => attempt(() => onChange(change))}
-          />
+          <CoderPicker chosen={options.backend} onChoose={(backend) => attempt(() => onChange({ backend }))}>
+            <ModelPicker
+              chosen={model}
+              generation={options.generation}
+              open={picking}
+              onOpenChange={setPicking}
+              onChange={(change) => attempt(() => onChange(change))}
+            />
+          </CoderPicker>
           <DictateButton chat={chat} focused={focused} onSend={() => submit()} />
           {busy && sendable && !isCommand && (
             <IconButton

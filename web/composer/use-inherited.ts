@@ -5,8 +5,12 @@ import { useProjects } from "../projects/queries.ts";
 
 export const chatChoices = sessionOptions
   .pick({ model: true, working_folder: true, project_id: true, mode: true, approval: true, generation: true })
-  // An earlier release may have left a message in the outbox, without `memory`.
-  .extend({ agent_id: z.string(), memory: z.boolean().default(true) });
+  // An earlier release may have left a message in the outbox, without `memory` or `backend`.
+  .extend({
+    agent_id: z.string(),
+    memory: z.boolean().default(true),
+    backend: sessionOptions.shape.backend.default(null),
+  });
 export type ChatChoices = z.infer<typeof chatChoices>;
 
 /** What can still change once a chat has started. */

@@ -11,6 +11,8 @@ interface Chat {
   idle: boolean;
   /** A subagent's chat takes no messages. */
   readOnly: boolean;
+  /** False too with a coding agent, which keeps its own history. */
+  rewindable: boolean;
   /** It has handed work to a subagent. */
   delegated: boolean;
   agentId: string;
@@ -29,6 +31,7 @@ const ChatContext = createContext<Chat>({
   id: "",
   idle: false,
   readOnly: true,
+  rewindable: false,
   delegated: false,
   agentId: "",
   changes: [],
@@ -48,6 +51,7 @@ export function ChatScope({ view, children }: { view: SessionView; children: Rea
   const { id, agent_id: agentId, messages, running, output, approvals } = view;
   const idle = view.state === "idle";
   const readOnly = view.parent_id !== null;
+  const rewindable = !readOnly && !view.backend;
   const delegated = useMemo(
     () => messages.some((message) => message.role === "tool" && message.view?.kind === "subagent"),
     [messages],
@@ -62,6 +66,7 @@ export function ChatScope({ view, children }: { view: SessionView; children: Rea
       agentId,
       idle,
       readOnly,
+      rewindable,
       delegated,
       changes,
       jobs,
@@ -69,7 +74,7 @@ export function ChatScope({ view, children }: { view: SessionView; children: Rea
       jumpRef,
       jumpToEnd: () => jumpRef.current?.(),
     }),
-    [id, agentId, idle, readOnly, delegated, changes, jobs, focused],
+    [id, agentId, idle, readOnly, rewindable, delegated, changes, jobs, focused],
   );
   const live = useMemo(() => ({ running, output, approvals }), [running, output, approvals]);
   return (

@@ -60,7 +60,7 @@ export function NewChatPage(): ReactNode {
               />
             </div>
           </Composer>
-          <FirstRun />
+          {!options.backend && <FirstRun />}
           <GuideCard />
         </div>
       </div>

@@ -38,6 +38,7 @@ import {
   Signpost,
   SlidersHorizontal,
   Split,
+  SquareCode,
   Table2,
   TextSearch,
   Users,
@@ -208,6 +209,15 @@ export const pages: PageEntry[] = [
     keywords: "board workers orchestrator repository git worktree review merge parallel",
     component: lazy(() => import("../teams/teams-page.tsx")),
     item: lazy(() => import("../teams/team-page.tsx")),
+  },
+  {
+    path: "/coders",
+    label: "Coding agents",
+    icon: SquareCode,
+    group: "Work",
+    keywords: "opencode codex claude code gemini acp isolated runs",
+    component: lazy(() => import("../coders/coders-page.tsx")),
+    item: lazy(() => import("../coders/run-page.tsx")),
   },
   {
     path: "/heartbeat",

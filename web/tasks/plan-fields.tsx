@@ -1,8 +1,9 @@
 import { ArrowUp, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { PlannedStep } from "../../contracts/tasks.ts";
+import { useCoders } from "../coders/queries.ts";
 import { Button, IconButton } from "../design/button.tsx";
-import { TextArea, TextField } from "../design/fields.tsx";
+import { SelectField, TextArea, TextField } from "../design/fields.tsx";
 
 interface PlanFieldsProps {
   steps: PlannedStep[];
@@ -12,6 +13,9 @@ interface PlanFieldsProps {
 }
 
 export function PlanFields({ steps, after, onChange }: PlanFieldsProps): ReactNode {
+  const coders = (useCoders().data ?? []).flatMap(({ id, name, path }) =>
+    path ? [[id, `${name}, in an isolated run`]] : [],
+  );
   function renderStep(step: PlannedStep, at: number): ReactNode {
     const name = `Step ${after + at + 1}`;
     const edit = (change: Partial<PlannedStep>): void => onChange(steps.with(at, { ...step, ...change }));
@@ -50,6 +54,14 @@ export function PlanFields({ steps, after, onChange }: PlanFieldsProps): ReactNo
           value={step.command ?? ""}
           onChange={({ target }) => edit({ command: target.value || null })}
         />
+        {(coders[0] || step.coder) && (
+          <SelectField
+            label="Done by"
+            choices={{ "": "The task's agent", ...Object.fromEntries(coders) }}
+            value={step.coder ?? ""}
+            onChange={({ target }) => edit({ coder: target.value || null })}
+          />
+        )}
       </div>
     );
   }

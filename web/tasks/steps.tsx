@@ -45,6 +45,7 @@ function StepRow({ step, number, chat }: { step: TaskStep; number: number; chat:
           </p>
         )}
         <small dir="auto">Done when: {criteria}</small>
+        {step.coder && <small>Done by {step.coder}, in an isolated run</small>}
         {command && (
           <small>
             And this succeeds: <code>{reveal(command)}</code>

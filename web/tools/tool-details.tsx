@@ -14,6 +14,7 @@ import { useChat } from "../sessions/chat-scope.tsx";
 import { ForkButton } from "../transcript/message-actions.tsx";
 import { TodoList } from "../workflow/todos.tsx";
 import { Output, OutputLink } from "./output.tsx";
+import { commandOf } from "./wording.ts";
 
 interface ToolDetailsProps {
   tool: string;
@@ -55,7 +56,7 @@ function Content({ tool, call, given, result, output }: ToolDetailsProps): React
     if (tool === "file_read") return <CodeBlock label={reveal(path)} language={languageOf(path)} text={result.text} />;
     if (tool === "git_diff") return <Diff text={result.text} />;
   }
-  const command = tool === "shell_run" && typeof given.command === "string" && given.command;
+  const command = commandOf(tool, given);
   return (
     <>
       {command ? (

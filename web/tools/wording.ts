@@ -111,10 +111,21 @@ const wordings = new Map(
     computer_choose: wording(MousePointerClick, ["Choose", "Choosing", "Chose"], "", "option"),
     computer_press: wording(MousePointerClick, ["Press", "Pressing", "Pressed"], "", "key"),
     computer_scroll: wording(MousePointerClick, ["Scroll", "Scrolling", "Scrolled"], "", "direction"),
+    coder_read: wording(FileText, read, "", "path", "title"),
+    coder_edit: wording(FilePen, ["Edit", "Editing", "Edited"], "", "path", "title"),
+    coder_execute: wording(SquareTerminal, ["Run", "Running", "Ran"], "", "command", "title"),
+    coder_fetch: wording(Globe, ["Fetch", "Fetching", "Fetched"], "", "title"),
+    coder_other: wording(Wrench, ["Use", "Using", "Used"], "", "title"),
+    coder_todos: wording(ListChecks, ["Update", "Updating", "Updated"], "the checklist"),
+    coder_run: wording(Bot, ["Start", "Waiting for", "Finished"], "an isolated run:", "instructions"),
     agents_list: wording(Bot, ["List", "Listing", "Listed"], "the agents"),
     delegate: wording(Bot, ["Delegate", "Delegating", "Delegated"], "", "task"),
   }),
 );
+
+/** The command line of a call that runs one. */
+export const commandOf = (tool: string, { command }: Record<string, unknown>): string | undefined =>
+  ["shell_run", "coder_execute"].includes(tool) && typeof command === "string" ? command : undefined;
 
 export interface Described extends Omit<Wording, "about"> {
   subject: string | undefined;

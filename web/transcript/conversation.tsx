@@ -69,7 +69,11 @@ export function Conversation({ view, loadEarlier }: { view: SessionView; loadEar
             />
           )}
           <Transcript view={view} shown={shown} />
-          {shown.later ? <More label="Later messages" progress={shown.end} onNear={shown.showLater} /> : <FirstRun />}
+          {shown.later ? (
+            <More label="Later messages" progress={shown.end} onNear={shown.showLater} />
+          ) : (
+            !view.backend && <FirstRun />
+          )}
         </div>
       </section>
       <Rail

@@ -43,7 +43,9 @@ export function changesByTurnEnd(
 ): Map<number, Change[]> {
   const byEnd = new Map<number, Change[]>();
   for (const turn of Map.groupBy(changes, ({ turn_id }) => turn_id).values()) {
-    let place = turn.map(({ id }) => places.get(id)).find((found) => found !== undefined);
+    let place = turn
+      .map(({ id, turn_id }) => places.get(id) ?? places.get(turn_id))
+      .find((found) => found !== undefined);
     if (place === undefined) continue;
     while (goesOn(entries[place + 1]?.message)) place++;
     byEnd.set(place, turn);

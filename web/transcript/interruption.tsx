@@ -1,4 +1,5 @@
 import { lazy, type ReactNode, Suspense, useState } from "react";
+import { coderTrouble } from "../../contracts/coders.ts";
 import { reviewNotice } from "../../contracts/privacy.ts";
 import { type SessionView, sessionRoutes } from "../../contracts/sessions.ts";
 import { isHeld } from "../../contracts/tasks.ts";
@@ -11,10 +12,11 @@ import { useAction } from "../server/use-action.ts";
 import { HeldLink } from "../tasks/held-link.tsx";
 
 const Review = lazy(() => import("../privacy/review.tsx"));
+const WaysOn = lazy(() => import("../coders/ways-on.tsx"));
 
 /** Why a turn is delayed, paused or has failed, and the way on. */
 export function Interruption({
-  view: { id, state, model, notice, error, parent_id },
+  view: { id, state, model, notice, error, parent_id, backend },
 }: {
   view: SessionView;
 }): ReactNode {
@@ -54,9 +56,14 @@ export function Interruption({
       {error && (
         <Callout tone="error" text={error.message}>
           {!parent_id && error.param === "working_folder" && (
-            <Button onClick={() => setChoosing(true)}>Find the folder</Button>
+            <Button onClick={() => setChoosing(true)}>{backend ? "Choose a folder" : "Find the folder"}</Button>
           )}
-          {!parent_id && resumeButton("Try again")}
+          {!parent_id && backend && (
+            <Suspense>
+              <WaysOn chat={id} coder={backend} trouble={error.param} action={action} />
+            </Suspense>
+          )}
+          {!parent_id && !(backend && error.param === coderTrouble.delivery) && resumeButton("Try again")}
         </Callout>
       )}
       {(notice || error) && <Failure error={action.error} />}

@@ -55,7 +55,7 @@ export function ForkButton({ message }: { message: SessionMessage }): ReactNode 
 }
 
 export function RetryButton(): ReactNode {
-  const { id, idle, readOnly } = useChat();
-  if (!idle || readOnly) return null;
+  const { id, idle, rewindable } = useChat();
+  if (!idle || !rewindable) return null;
   return <MessageAction icon={RotateCw} label="Retry" run={() => api.call(sessionRoutes.retry, { params: { id } })} />;
 }

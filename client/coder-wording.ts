@@ -1,0 +1,6 @@
+import type { Coder } from "../contracts/coders.ts";
+
+export function describeCoder({ path, install, command, roost_models, roost_tools }: Coder): string {
+  if (!path) return install ? `Not installed. Run: ${install}` : `Not installed: there is no ${command}`;
+  return `${roost_models ? "On Roost's models" : "On its own account"}${roost_tools ? ", with Roost's tools" : ""}`;
+}
