@@ -118,16 +118,20 @@ export function openTerminals({
       return null;
     },
     async *watch(viewing, signal) {
-      const { calls } = find(viewing.id).keeper;
+      const shell = find(viewing.id);
+      const { calls } = shell.keeper;
       const leave = (): void => void calls.call("leave", viewing).catch(() => {});
       await calls.call("join", viewing);
       signal?.addEventListener("abort", leave);
       try {
         while (!signal?.aborted) {
-          const events = await calls.call("next", viewing);
+          const events = await calls.call("next", viewing).catch(() => []);
           yield* events;
-          if (events.length === 0 || events.at(-1)?.type === "exit") return;
+          if (events.at(-1)?.type === "exit") return;
+          if (events.length === 0) break;
         }
+        // The terminal was closed before this viewer had caught up.
+        if (shell.exit_code !== null) yield { type: "exit", exit_code: shell.exit_code };
       } finally {
         leave();
       }

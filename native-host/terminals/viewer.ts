@@ -4,6 +4,8 @@ import type { Change, Snapshot } from "./screen.ts";
 
 /** A snapshot is dear, and under a flood each would be out of date at once. */
 const betweenSnapshotsMs = 250;
+/** Output that follows other output waits for a frame, so that a flood costs the host few calls. */
+const frameMs = 20;
 
 /** One page's share of a terminal. It never holds up the program: one that falls behind skips to a new snapshot. */
 export class Viewer {
@@ -11,6 +13,7 @@ export class Viewer {
   #events: TerminalEvent[] = [];
   #behind = true;
   #rested: Promise<unknown> = Promise.resolve();
+  #frame: Promise<unknown> = Promise.resolve();
   /** Unacknowledged characters of the last snapshot, which may be longer than the limit, and of output since. */
   #unseen = { screen: 0, output: 0 };
   #exitCode: number | undefined;
@@ -53,8 +56,12 @@ export class Viewer {
 
   /** Waits for events. None means that it has left. */
   async next(): Promise<TerminalEvent[]> {
+    await this.#frame;
     for (;;) {
-      if (this.#events[0]) return this.#events.splice(0);
+      if (this.#events[0]) {
+        this.#frame = sleep(frameMs);
+        return this.#events.splice(0);
+      }
       if (!this.#behind && this.#exitCode !== undefined) return [{ type: "exit", exit_code: this.#exitCode }];
       if (this.#left) return [];
       if (this.#behind && this.#unseen.screen + this.#unseen.output === 0) return [await this.#catchUp()];

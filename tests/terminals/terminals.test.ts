@@ -124,6 +124,7 @@ test("closing asks if something runs, ends all of it, and is logged without what
   });
   await roost.api("DELETE", `/terminals/${id}?force=true`);
   expect(survivors([stray])).toEqual([]);
+  expect(await viewer.ended).toBe(129);
   expect(await listed(id)).toBeUndefined();
   expect(await logged(folder)).toEqual(["Shell ended: succeeded", "Shell started: succeeded"]);
   expect(JSON.stringify([await roost.api("GET", "/activity"), roost.log()])).not.toContain("sleep 60");
