@@ -67,13 +67,15 @@ export const coderMethods = {
   follow: { input: call.extend({ reported: z.int() }), chunk: progress },
   /** Cancels the prompt under way, unless it began after this time. */
   stop: { input: z.object({ chat, at: z.iso.datetime() }), output: z.null() },
+  /** Ends the chat's process, and all that it has started. */
+  release: { input: z.object({ chat }), output: z.null() },
   /** Ends this agent's processes. */
   retire: { input: z.object({ coder: z.string() }), output: z.null() },
   unbind: { input: z.object({ chat, coder: z.string() }), output: z.null() },
   erase: { input: z.object({ chat }), output: z.null() },
   /** Makes an isolated run's folder, and answers with its real path. */
   openWorkspace: { input: z.object({ run }), output: z.string() },
-  /** Ends the chat's process, then stores the run's files among the chat's blobs. */
+  /** Releases the chat, then stores the run's files among the chat's blobs. */
   collect: { input: z.object({ run, chat, max_files: z.int(), max_megabytes: z.int() }), output: manifest },
   removeWorkspace: { input: z.object({ run }), output: z.null() },
 };

@@ -29,12 +29,13 @@ export async function openMember(
   return id;
 }
 
-/** Ends the commands that a member has left running, so that nothing changes its worktree. */
+/** Ends the commands and the coding agent that a member has left running, so that nothing changes its worktree. */
 export async function stopJobs(platform: Platform, id: string): Promise<void> {
-  const { commands } = platform.host;
+  const { commands, coders } = platform.host;
   for (const chat of [id, ...(await subagentsOf(platform, [id]))]) {
     const running = (await commands.jobs({ chat })).filter(({ state }) => state === "running");
     for (const job of running) await commands.stopJob({ chat, id: job.id });
+    await coders.release({ chat });
   }
 }
 

@@ -9,7 +9,7 @@ import type { Surroundings } from "./surroundings.ts";
 
 const { look: _look, ...workMethods } = coderMethods;
 
-/** Each page of the app lists the agents, and any chat may be erased. Neither is a reason to load the protocol's SDK. */
+/** Each page of the app lists the agents, and any chat may be released or erased. None of that is a reason to load the protocol's SDK. */
 export function createCoders(around: Surroundings): Host["coders"] & { close(): Promise<void> } {
   let used = false;
   const lazy = lazyClosable(workMethods, async () => {
@@ -22,6 +22,7 @@ export function createCoders(around: Surroundings): Host["coders"] & { close(): 
   return {
     ...lazy,
     look: async ({ commands }) => ({ url: (await around.worker).url, paths: commands.map(find) }),
+    release: async (chat) => (used ? lazy.release(chat) : null),
     erase: async (chat) => (used || existsSync(around.home.coders) ? lazy.erase(chat) : null),
   };
 }

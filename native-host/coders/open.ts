@@ -52,6 +52,10 @@ export function openCoders(around: Surroundings): Omit<Host["coders"], "look"> &
       if (seat?.exchange && seat.exchange.begunAt <= Date.parse(at)) await seat.stop();
       return null;
     },
+    async release({ chat }) {
+      await seats.get(chat)?.close();
+      return null;
+    },
     async retire({ coder }) {
       await closeAll(({ exchange }) => exchange?.prompt.launch.id === coder);
       return null;

@@ -108,6 +108,15 @@ test("a restarted workerd rejoins the prompt, at an approval and in a call", tho
   expect([readFileSync(join(folder, "a.txt"), "utf8"), threads()[0].length]).toEqual(["x", 2]);
 });
 
+test("an approval that outlives its agent runs nothing", thorough, async () => {
+  const { chat, folder } = await coderChat({ approval: "ask" });
+  await chat.play({ write: "a.txt", text: "x" });
+  roost = await roost.restart();
+  const view = await chat.answer("allow");
+  expect([results(view)[0].text, view.error.param]).toEqual([expect.stringContaining("Not run"), "delivery"]);
+  expect(existsSync(join(folder, "a.txt"))).toBe(false);
+});
+
 test("Roost's policy answers its requests: levels, denials, grants and plan mode", thorough, async () => {
   const { chat, folder } = await coderChat();
   const asked = await chat.play({ write: "a.txt", text: "x" }, { run: "ls" }, { run: "rm a.txt" }, "End.");
