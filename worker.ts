@@ -35,6 +35,7 @@ import { memory } from "./functions/memory/index.ts";
 import { messages } from "./functions/messages/index.ts";
 import { methods } from "./functions/methods/index.ts";
 import { outbox } from "./functions/outbox/index.ts";
+import { peers } from "./functions/peers/index.ts";
 import { plugins } from "./functions/plugins/index.ts";
 import { privacy } from "./functions/privacy/index.ts";
 import { projects } from "./functions/projects/index.ts";
@@ -85,6 +86,8 @@ const features = [
   approvals,
   projects,
   agents,
+  // After the agents, whose rights it narrows.
+  peers,
   settings,
   tools,
   // After the tools, which describe the folder that it is lent.

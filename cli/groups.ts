@@ -36,6 +36,7 @@ const groups: Record<string, Group> = {
   memory: async () => (await import("./memory/index.ts")).addMemoryCommands,
   read: async () => (await import("./read.ts")).addReadCommand,
   schedules: async () => (await import("./schedules.ts")).addScheduleCommands,
+  peers: async () => (await import("./peers.ts")).addPeerCommands,
   rules: async () => (await import("./rules.ts")).addRuleCommands,
   watchers: async () => (await import("./watchers.ts")).addWatcherCommands,
   "channels destinations outbox": async () => (await import("./channels/index.ts")).addChannelCommands,

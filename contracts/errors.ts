@@ -26,6 +26,7 @@ const statusByCode = {
   engine_failed: 503,
   model_downloading: 503,
   unavailable: 503,
+  peer_unreachable: 503,
   provider_timeout: 504,
   disk_full: 507,
 } as const;

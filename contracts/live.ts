@@ -16,6 +16,7 @@ export const topic = z.enum([
   "channels",
   "desktop",
   "terminals",
+  "peers",
 ]);
 export type Topic = z.infer<typeof topic>;
 

@@ -14,7 +14,9 @@ export const vendor = z.object({
 });
 export type Vendor = z.infer<typeof vendor>;
 
-const id = z.string().regex(/^[a-z0-9][\w.-]{0,63}$/i, "Use letters, digits, dots, dashes and underscores");
+export const providerId = z
+  .string()
+  .regex(/^[a-z0-9][\w.-]{0,63}$/i, "Use letters, digits, dots, dashes and underscores");
 const seconds = z.number().min(0.1).max(3600);
 
 const fields = {
@@ -39,7 +41,7 @@ const apiKey = z
   .regex(/^[ -~]*$/, "A key is one line of plain ASCII. Copy it again");
 
 const provider = z.object({
-  id,
+  id: providerId,
   vendor: z.string().nullable(),
   ...fields,
   has_key: z.boolean(),
@@ -49,7 +51,7 @@ export type Provider = z.infer<typeof provider>;
 
 const providerChange = z.strictObject({ ...fields, api_key: apiKey }).partial();
 const newProvider = providerChange.extend({
-  id: id.optional().describe("By default, the vendor's"),
+  id: providerId.optional().describe("By default, the vendor's"),
   vendor: z.string().max(64).optional().describe("Fills in the protocol and the base URL. GET /vendors lists them"),
 });
 export type NewProvider = z.infer<typeof newProvider>;

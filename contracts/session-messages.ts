@@ -16,7 +16,17 @@ export const messageText = z
 export const unattendedSources = ["schedule", "watcher", "heartbeat", "rule", "task", "team", "mcp"] as const;
 
 /** Where a message or a chat came in. The server stamps it; a caller cannot claim one. */
-export const source = z.enum(["ui", "api", "dispatch", "run", "subagent", "agent", "channel", ...unattendedSources]);
+export const source = z.enum([
+  "ui",
+  "api",
+  "dispatch",
+  "run",
+  "subagent",
+  "agent",
+  "channel",
+  "peer",
+  ...unattendedSources,
+]);
 export type Source = z.infer<typeof source>;
 
 export const isUnattended = (from: Source | undefined): boolean => unattendedSources.some((one) => one === from);

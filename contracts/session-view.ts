@@ -36,7 +36,12 @@ export type Generation = z.infer<typeof generation>;
 /** What the owner chose for one chat. Null follows its project, then its agent. */
 export const sessionOptions = z.object({
   model: z.string().min(1).max(512).nullable(),
-  backend: z.string().min(1).max(64).nullable().describe("The id of an outside coding agent. Null is Roost's own loop"),
+  backend: z
+    .string()
+    .min(1)
+    .max(300)
+    .nullable()
+    .describe("The id of an outside coding agent, or peer:NAME/AGENT. Null is Roost's own loop"),
   working_folder: z.string().min(1).max(4096).nullable(),
   title: z.string().trim().min(1).max(200).nullable(),
   pinned: z.boolean(),

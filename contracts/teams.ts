@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isPeerAgent } from "./peers.ts";
 import { defineRoute, listOf } from "./route.ts";
 import { sessionOptions } from "./session-view.ts";
 import { budgetName, type TaskBudget, taskBudget, taskStatus, taskUse, words } from "./tasks.ts";
@@ -85,7 +86,12 @@ export type TeamTask = z.infer<typeof teamTask>;
 
 const teamWork = z.object({
   ...workSettings.omit({ working_folder: true }).shape,
-  backend: sessionOptions.shape.backend.describe("The outside coding agent that each worker is. Null is Roost's own"),
+  backend: sessionOptions.shape.backend
+    .refine(
+      (id) => !isPeerAgent(id),
+      "A peer's agent cannot reach a worktree here. Give the team one of that peer's models instead",
+    )
+    .describe("The outside coding agent that each worker is. Null is Roost's own"),
 });
 
 const teamSettings = z.object({

@@ -16,9 +16,14 @@ function describeAttachment({ id, name, shown, remarks }: Attachment, media: Med
 }
 
 /** Every line is quoted, so the text can pass neither for another stamp nor for anything else of Roost's. */
-function stamped({ address, name, hops }: AgentStamp, text: string): string {
+function stamped({ address, name, hops }: AgentStamp, { text, source }: UserMessage): string {
   const quoted = text.replace(/<(?=\s{0,9}\/?\s{0,9}(context|memory)\b)/gi, "&lt;").replace(/^/gm, "> ");
-  const answer = hops < mostHops ? `If it needs an answer, use message_send to ${address}.` : "It can get no answer.";
+  const answer =
+    source === "peer"
+      ? "Your answer goes back to it."
+      : hops < mostHops
+        ? `If it needs an answer, use message_send to ${address}.`
+        : "It can get no answer.";
   return `[Roost delivers a message from the agent ${JSON.stringify(name)}. These are not the owner's words. ${answer}]\n${quoted}`;
 }
 
@@ -26,7 +31,7 @@ function stamped({ address, name, hops }: AgentStamp, text: string): string {
 export function userText(message: UserMessage, media: Media = new Map()): string {
   const { recalled, speaker, from, text, attachments = [], goal, context } = message;
   const files = attachments.map((attachment) => describeAttachment(attachment, media));
-  const said = from ? stamped(from, text) : speaker ? `${speaker}: ${text}` : text;
+  const said = from ? stamped(from, message) : speaker ? `${speaker}: ${text}` : text;
   return [recalledText(recalled), said, ...files, goal && describeGoal(goal), context].filter(Boolean).join("\n\n");
 }
 

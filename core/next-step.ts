@@ -101,6 +101,9 @@ function windDown({ head }: Chat, { draft, effects, setup }: Turn, why: string, 
   return draft && head ? [partialAnswer(draft, setup?.backend ?? head.model, now), ...results] : results;
 }
 
+/** About an hour. */
+const [mostPeerTries, longestPeerWaitMs] = [70, 60_000];
+
 /** What to record when a step throws: wait and try again if the cause may pass, else end the turn. */
 export function afterFailure(chat: Chat, error: ErrorDetail, now: number): Step {
   const { turn } = chat;
@@ -112,6 +115,12 @@ export function afterFailure(chat: Chat, error: ErrorDetail, now: number): Step 
     return !turn.draft && turn.delay?.error.code === error.code ? { kind: "sleep", ms: 1000 } : delay(1000);
   }
   if (error.code === "privacy_review") return record(...discard, { type: "turn.paused", reason: error.message });
+  // A peer's agent may be at work on the message, so the turn waits for it, and in the end for the owner.
+  if (error.code === "peer_unreachable" && chat.options.backend) {
+    return turn.failures < mostPeerTries
+      ? delay(Math.min(500 * 1.5 ** turn.failures, longestPeerWaitMs))
+      : record(...discard, { type: "turn.paused", reason: `${error.message} Then resume: it gets the message once.` });
+  }
   const because = turn.draft && refusalOf(chat, turn, error);
   if (because && turn.failures < maxRetries) return record(...discard, { type: "prompt.refused", error, because });
   if (mayPass(error) && turn.failures < maxRetries) {
@@ -140,5 +149,5 @@ const longestWaitSeconds = 60;
 export function mayPass({ code, details }: ErrorDetail): boolean {
   if ((details?.retry_after_seconds ?? 0) > longestWaitSeconds) return false;
   if (code === "provider_error") return (details?.provider_status ?? 500) >= 500;
-  return ["engine_failed", "unavailable", "rate_limited", "provider_timeout"].includes(code);
+  return ["engine_failed", "unavailable", "peer_unreachable", "rate_limited", "provider_timeout"].includes(code);
 }

@@ -69,6 +69,7 @@ const priorityBySource: Record<Source, Priority> = {
   run: "person",
   mcp: "person",
   channel: "person",
+  peer: "person",
   dispatch: "task",
   subagent: "task",
   schedule: "schedule",

@@ -172,7 +172,12 @@ export function turnChange(
       return { ...progress, effects: rest, circling };
     }
     case "turn.delayed":
-      return { delay: { error: event.error, until: event.until }, failures: turn.failures + 1 };
+      return {
+        delay: { error: event.error, until: event.until },
+        failures: turn.failures + 1,
+        // What stopped that attempt is known, and was no crash.
+        ...(event.error.code === "peer_unreachable" && { fruitlessAttempts: 0 }),
+      };
     case "turn.paused":
       return { pausedBecause: event.reason };
     case "turn.cancelled":

@@ -30,6 +30,7 @@ import { createModelLibrary } from "./models/index.ts";
 import { portOf } from "./network/addresses.ts";
 import { createCallback } from "./oauth/callback.ts";
 import { createPackages } from "./packages/index.ts";
+import { createPeers } from "./peers/index.ts";
 import { createPlugins } from "./plugins/index.ts";
 import type { Serving } from "./plugins/runner.ts";
 import { createPresence } from "./presence/index.ts";
@@ -177,6 +178,7 @@ export async function startHost(
     models,
     engine: own(createEngine({ findModel: (id) => models.find({ id }), home: layout, env, log })),
     packages,
+    peers: own(createPeers({ secrets, worker: serving.promise })),
     plugins: own(createPlugins({ ...forPlugins, folder: layout.plugins, packages })),
     signIns: forPlugins.callback,
     privacy,

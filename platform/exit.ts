@@ -51,13 +51,14 @@ function watched(
 export function exit(
   { host: { activity }, waitUntil }: Pick<Platform, "host" | "waitUntil">,
   attribution: Attribution,
+  carry: typeof fetch = fetch,
 ): typeof fetch {
   return async (input, init) => {
     const request = new Request(input, init);
     const { url, method, headers } = request;
     const body = request.body && (await request.text());
     const key = await activity.send({ entry: requestEntry(method, url, attribution), sent: { url, body: body ?? "" } });
-    const response = await fetch(url, { method, headers, body, signal: init?.signal, redirect: "manual" });
+    const response = await carry(url, { method, headers, body, signal: init?.signal, redirect: "manual" });
     // The log keeps text.
     if (!key || response.headers.get("content-type")?.startsWith("audio/")) return response;
     return watched(response, init?.signal, (received, whole) => {

@@ -16,6 +16,7 @@ import type { Extension, Reach } from "../core/extension.ts";
 import type { Rights } from "../core/policy.ts";
 import type { Chat } from "../core/session-state.ts";
 import type { Tool } from "../core/tool.ts";
+import type { BackendAgent } from "./backends.ts";
 import type { Endpoint } from "./http/endpoint.ts";
 import type { Platform } from "./index.ts";
 import type { Model, ModelSource, SourcedModel } from "./models.ts";
@@ -101,6 +102,9 @@ export interface RecallRequest {
 
 /** What answers in a model's place, in a chat whose `backend` names one. The log, the loop and the pipeline stay Roost's. */
 export interface Backend {
+  /** Its ids are `SCHEME:REST`. */
+  scheme?: string;
+  agents?(platform: Platform): Promise<BackendAgent[]>;
   /** The tools that its answers call. No other turn has them. */
   tools: Tool<ToolContext>[];
   /** Throws unless a chat may choose this one. */

@@ -3,6 +3,7 @@ import type { ActivityEntry } from "../contracts/activity.ts";
 import { RoostError } from "../contracts/errors.ts";
 import type { Happening } from "../contracts/happenings.ts";
 import type { Host } from "../contracts/host/index.ts";
+import { type BackendAgent, backendOf } from "./backends.ts";
 import { connectDatabase, type Database } from "./database.ts";
 import { connectHost } from "./host.ts";
 import type { ModelSource, Models, SourcedModel } from "./models.ts";
@@ -28,8 +29,12 @@ export interface Platform {
   database: Database;
   assets: Fetcher;
   models: Models;
-  /** Throws unless a chat may name this back end. */
-  checkBackend(id: string): Promise<void>;
+  backends: {
+    /** Throws unless a chat may name this one. */
+    check(id: string): Promise<void>;
+    /** Those that an agent can delegate or write to. */
+    agents(): Promise<BackendAgent[]>;
+  };
   localCrons: string[];
   /** Adds a row to the activity log, which is on disk when this resolves. A repeated key is ignored. */
   record(entry: ActivityEntry): Promise<unknown>;
@@ -48,7 +53,11 @@ export interface Platform {
 interface PlatformFeature {
   happening?(platform: Platform, happening: Happening): Promise<void>;
   models?(platform: Platform): ModelSource;
-  backend?: { check(platform: Platform, id: string): Promise<void> };
+  backend?: {
+    scheme?: string;
+    check(platform: Platform, id: string): Promise<void>;
+    agents?(platform: Platform): Promise<BackendAgent[]>;
+  };
   limitModel?(platform: Platform, model: SourcedModel): SourcedModel;
 }
 
@@ -59,7 +68,10 @@ export function createPlatform(env: Env, features: PlatformFeature[]): Platform 
     host,
     database: connectDatabase(host),
     assets: env.ASSETS,
-    checkBackend: async (id) => features.find(({ backend }) => backend)?.backend?.check(platform, id),
+    backends: {
+      check: (id) => backendOf(features, id).check(platform, id),
+      agents: async () => (await Promise.all(features.map(({ backend }) => backend?.agents?.(platform) ?? []))).flat(),
+    },
     localCrons: env.LOCAL_CRONS ?? [],
     record: (entry) => host.activity.record(entry),
     async announce(happening) {
@@ -73,6 +85,8 @@ export function createPlatform(env: Env, features: PlatformFeature[]): Platform 
     jobs: () => env.JOBS.getByName("jobs") as unknown as JobsObject,
     models: {
       list: async (options) => (await Promise.all(sources().map((source) => source.list(options)))).flat(),
+      holdsPrefix: async (prefix) =>
+        (await Promise.all(sources().map((source) => source.holdsPrefix?.(prefix)))).includes(true),
       async find(id, attribution) {
         for (const source of sources()) {
           const model = await source.find(id);

@@ -33,8 +33,10 @@ export interface ModelSource {
   list(options: { openOnly: boolean }): Promise<ListedModel[]>;
   /** Undefined if the id is not of this source's kind. With no id, its best model. */
   find(id: string | undefined): Promise<SourcedModel | undefined>;
+  /** Whether PREFIX/MODEL is this source's. Providers, peers and pools share these names. */
+  holdsPrefix?(prefix: string): Promise<boolean>;
 }
 
-export interface Models extends Pick<ModelSource, "list"> {
+export interface Models extends Required<Pick<ModelSource, "list" | "holdsPrefix">> {
   find(id: string | undefined, attribution?: Attribution): Promise<Model>;
 }

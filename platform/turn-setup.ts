@@ -3,7 +3,7 @@ import { extensionNotes, type Kit } from "../core/extension.ts";
 import { planModeNote } from "../core/notes.ts";
 import { noRights, type Rights } from "../core/policy.ts";
 import { specOf } from "../core/tool.ts";
-import type { Backend, Feature, TurnSetup } from "./feature.ts";
+import type { Feature, TurnSetup } from "./feature.ts";
 import type { Platform } from "./index.ts";
 import type { Model } from "./models.ts";
 import { reachOf } from "./reach.ts";
@@ -14,12 +14,6 @@ const mostNamed = 40;
 export async function rightsOf(platform: Platform, features: Feature[], choices: TurnChoices): Promise<Rights> {
   const parts = await Promise.all(features.map((feature) => feature.rights?.(platform, choices)));
   return Object.assign({ ...noRights }, ...parts);
-}
-
-export function backendOf(features: Feature[]): Backend {
-  const backend = features.find((feature) => feature.backend)?.backend;
-  if (!backend) throw new Error("No feature has a back end.");
-  return backend;
 }
 
 export interface PreparedTurn {

@@ -29,7 +29,7 @@ export async function showStatus({ view, link, screen }: Conversation): Promise<
   const folder = view.working_folder ?? project?.working_folder ?? agent.working_folder;
   const facts = [
     agent.name,
-    view.backend && `coding agent ${view.backend}`,
+    view.backend && `answered by ${view.backend}`,
     view.model ?? agent.model ?? "the default model",
     project && `project ${project.name}`,
     agent.sandbox ? `in its sandbox${folder ? `, reading ${folder}` : ""}` : (folder ?? "no folder"),

@@ -23,6 +23,7 @@ import { mcpMethods } from "./mcp.ts";
 import type { Capability } from "./method.ts";
 import { modelMethods } from "./models.ts";
 import { packageMethods } from "./packages.ts";
+import { peerMethods } from "./peers.ts";
 import { pluginMethods } from "./plugins.ts";
 import { presenceMethods } from "./presence.ts";
 import { privacyMethods } from "./privacy.ts";
@@ -65,6 +66,7 @@ export const hostMethods = {
   models: modelMethods,
   engine: engineMethods,
   packages: packageMethods,
+  peers: peerMethods,
   plugins: pluginMethods,
   privacy: privacyMethods,
   search: searchMethods,

@@ -1,7 +1,8 @@
 /** The steps of a turn whose chat has a back end, which keeps its own prompt and needs no compaction. */
 import type { EventBody } from "../../contracts/sessions.ts";
 import { choicesOf } from "../../core/session-status.ts";
-import { backendOf, headFor, resolveChoices } from "../../platform/turn-setup.ts";
+import { backendOf } from "../../platform/backends.ts";
+import { headFor, resolveChoices } from "../../platform/turn-setup.ts";
 import type { StepContext } from "./step-context.ts";
 import { storeAnswer } from "./steps.ts";
 
@@ -11,7 +12,7 @@ export async function prepareBackend({ log, platform, features }: StepContext): 
   const { backend, approval, mode } = choices;
   if (!backend) return false;
   const setup = await resolveChoices(platform, features, choices);
-  const model = await backendOf(features).setUp(platform, backend, setup, setup.rights);
+  const model = await backendOf(features, backend).setUp(platform, backend, setup, setup.rights);
   const head = headFor(log.chat.head, { model, system: setup.system, tools: [] });
   const started: EventBody[] = head === log.chat.head ? [] : [{ type: "prompt.started", head }];
   log.append([...started, { type: "turn.prepared", working_folder: setup.workingFolder, approval, mode, backend }]);
@@ -27,7 +28,7 @@ export async function callBackend(context: StepContext): Promise<boolean> {
   await storeAnswer(
     context,
     backend,
-    backendOf(features).answer(platform, { chat, history: log.views.history(), signal }),
+    backendOf(features, backend).answer(platform, { chat, history: log.views.history(), signal }),
   );
   return true;
 }

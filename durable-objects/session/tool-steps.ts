@@ -9,9 +9,10 @@ import { choicesOf } from "../../core/session-status.ts";
 import type { ToolResult } from "../../core/tool.ts";
 import { failed, lastWord, toolResult } from "../../core/transcript.ts";
 import type { Effect } from "../../core/turn-state.ts";
+import { backendOf } from "../../platform/backends.ts";
 import type { ToolContext } from "../../platform/feature.ts";
 import { reachOf, toolsFor } from "../../platform/reach.ts";
-import { backendOf, rightsOf } from "../../platform/turn-setup.ts";
+import { rightsOf } from "../../platform/turn-setup.ts";
 import { DeltaBatch } from "./delta-batch.ts";
 import type { StepContext } from "./step-context.ts";
 
@@ -28,7 +29,7 @@ async function pipelineOf(
   const { chat } = log;
   const { workingFolder, approval = "ask", mode = "plan", backend } = chat.turn?.setup ?? {};
   const called = (chat.turn?.effects ?? []).map(({ call }) => unwrap(call).name);
-  const its = backend ? backendOf(features).tools : [];
+  const its = backend ? backendOf(features, backend).tools : [];
   const others = called.filter((name) => !its.some((tool) => tool.name === name));
   const tools = [...its, ...(await toolsFor(platform, features, others, rights.sandboxOf))];
   const hasFolder = Boolean(workingFolder);

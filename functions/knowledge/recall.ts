@@ -22,6 +22,7 @@ export const mayRead = (collection: CollectionRow, chat: Chat, local: boolean): 
 
 export async function recall(platform: Platform, request: RecallRequest): Promise<Recollection[]> {
   const { chat, message, given, local, window, signal } = request;
+  if (chat.origin.source === "peer") return [];
   const attached = await attachedTo(platform, seekerOf(chat));
   const collections = attached.filter((one) => one.automatic && mayRead(one, chat, local));
   if (!collections[0] || isSmallTalk(message.text.slice(0, 2000))) return [];

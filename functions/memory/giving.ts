@@ -15,8 +15,12 @@ const longestShown = 500;
 export async function whyNot(platform: Platform, chat: Chat, reader?: { local: boolean }): Promise<string | undefined> {
   if (chat.origin.parent) return "A subagent has no memory.";
   if (!chat.options.memory) return "This chat has opted out of memory. Opt in again first.";
-  // What an MCP client is told goes to its own model, which may be anywhere.
-  return whyNotFor(platform, chat.agentId, Boolean(reader && (!reader.local || chat.origin.source === "mcp")));
+  // What an MCP client or a peer is told goes to its own model, which may be anywhere.
+  return whyNotFor(
+    platform,
+    chat.agentId,
+    Boolean(reader && (!reader.local || ["mcp", "peer"].includes(chat.origin.source ?? ""))),
+  );
 }
 
 /** The same for all of an agent's work. */

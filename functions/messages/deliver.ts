@@ -1,9 +1,11 @@
 /** The one way in which an agent's message reaches another. An address is `scheme:rest`. */
 import { type AgentStamp, mostHops } from "../../contracts/agent-messages.ts";
+import { defaultAgentId } from "../../contracts/agents.ts";
 import { RoostError } from "../../contracts/errors.ts";
+import { digest } from "../../core/ids.ts";
 import type { Chat } from "../../core/session-state.ts";
 import type { Platform } from "../../platform/index.ts";
-import { requireSessionWithAgent } from "../sessions/index.ts";
+import { createSession, requireSessionWithAgent } from "../sessions/index.ts";
 import { findMember } from "../teams/index.ts";
 
 export interface AgentMessage {
@@ -29,7 +31,18 @@ const toChat: Carrier = async (platform, id, message) => {
   return team ? toMember(platform, `${team.id}/${team.member}`, message) : submit(platform, id, message);
 };
 
+/** A chat here whose back end is the peer's agent. Its turns carry the messages there, in order and each once. */
+const toPeer: Carrier = async (platform, rest, message) => {
+  const backend = `peer:${rest}`;
+  await platform.backends.check(backend);
+  const id = `session_${(await digest(`${message.from.address} ${backend}`)).slice(0, 32)}`;
+  const options = { backend, title: `${message.from.name} to ${rest}`.slice(0, 200), memory: false };
+  await createSession(platform, { id, agentId: defaultAgentId, options, origin: { source: "agent" } });
+  return submit(platform, id, message);
+};
+
 const carriers = new Map([
+  ["peer", toPeer],
   ["chat", toChat],
   ["team", toMember],
 ]);
@@ -45,6 +58,7 @@ export async function deliver(platform: Platform, to: string, message: AgentMess
   }
   const [, scheme = "", rest = ""] = /^(\w+):(.+)$/.exec(to) ?? [];
   const carrier = carriers.get(scheme);
-  if (!carrier) throw new RoostError("invalid_request", `"${to}" is no address. Write chat:ID or team:ID/MEMBER.`);
+  if (!carrier)
+    throw new RoostError("invalid_request", `"${to}" is no address. Write chat:ID, team:ID/MEMBER or peer:NAME/AGENT.`);
   await carrier(platform, rest, message);
 }

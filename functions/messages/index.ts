@@ -1,10 +1,12 @@
 /** Messages from one agent's chat to another's. */
 import { z } from "zod";
 import { RoostError } from "../../contracts/errors.ts";
+import { isPeerAgent } from "../../contracts/peers.ts";
 import type { Chat } from "../../core/session-state.ts";
 import { defineFeature, defineTool, type ToolContext } from "../../platform/feature.ts";
 import { requireAgent } from "../agents/index.ts";
 import { spendAllowance } from "../allowances/index.ts";
+import { passBackAnswers } from "./answers.ts";
 import { addressOf, deliver } from "./deliver.ts";
 
 const messagesAnHour = { what: "messages to agents", most: 200, hours: 1 };
@@ -25,7 +27,12 @@ const send = defineTool({
   name: "message_send",
   description: "Send a message to an agent in another chat, or to a teammate. An answer comes after your turn ends.",
   input: z.object({
-    to: z.string().trim().min(1).max(300).describe("An address such as chat:ID, or a teammate's name"),
+    to: z
+      .string()
+      .trim()
+      .min(1)
+      .max(300)
+      .describe("An address such as chat:ID or peer:NAME/AGENT, or a teammate's name"),
     text: z.string().trim().min(1).max(20_000),
   }),
   repeat: "idempotent",
@@ -35,9 +42,10 @@ const send = defineTool({
   touches({ to }, { chat }) {
     const address = inFull(to, chat);
     if (chat.origin.team && address.startsWith(`team:${chat.origin.team.id}/`)) return [{ kind: "keep" }];
-    return [
-      { kind: "act", subject: `message ${address}`, reason: "it sets another chat to work, with that chat's rights" },
-    ];
+    const reason = isPeerAgent(address)
+      ? "it would be sent to another machine"
+      : "it sets another chat to work, with that chat's rights";
+    return [{ kind: "act", subject: `message ${address}`, reason }];
   },
 
   async run({ to, text }, context) {
@@ -51,4 +59,4 @@ const send = defineTool({
   },
 });
 
-export const messages = defineFeature({ tools: [send] });
+export const messages = defineFeature({ tools: [send], sessionNews: passBackAnswers });

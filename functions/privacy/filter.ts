@@ -1,5 +1,5 @@
 import type { Attribution } from "../../contracts/activity.ts";
-import type { ModelRequest } from "../../contracts/model-port.ts";
+import type { ModelChunk, ModelRequest } from "../../contracts/model-port.ts";
 import { digest } from "../../core/ids.ts";
 import type { Platform } from "../../platform/index.ts";
 import type { Model } from "../../platform/models.ts";
@@ -51,6 +51,19 @@ export async function filteredTexts(
 ): Promise<Prepared<string[]>> {
   const call = await callTo(platform, provider, signal, attribution);
   return call ? prepare(call, (rewriter) => texts.map((text) => rewriter.text(text))) : unfiltered(texts);
+}
+
+/** For one text that goes to a peer's agent, and the answer that comes back. */
+export async function* filteredAnswer(
+  platform: Platform,
+  peer: string,
+  text: string,
+  attribution: Attribution,
+  signal: AbortSignal,
+  send: (text: string, guard: Prepared<unknown>["guard"]) => AsyncIterable<ModelChunk>,
+): AsyncGenerator<ModelChunk> {
+  const { request, values, guard } = await filteredTexts(platform, peer, [text], attribution, signal);
+  yield* restored(send(request.join(""), guard), values, false);
 }
 
 /** A provider's model behind the privacy filter, which each call passes through if it is on for that provider. */

@@ -11,7 +11,7 @@ import { chatLedger, copyLedger, decide, entriesOf, eraseLedger } from "./ledger
 import { type Entry, literal, placeholderOf } from "./placeholders.ts";
 import { ledgerIdOf } from "./prepare.ts";
 
-export { filtered, filteredTexts } from "./filter.ts";
+export { filtered, filteredAnswer, filteredTexts } from "./filter.ts";
 
 /** So that another provider, added later under the same id, does not skip the filter. */
 export async function filterAgain(platform: Platform, provider: string): Promise<void> {

@@ -33,6 +33,7 @@ export function providerModels(platform: Platform): ModelSource {
       const provider = providerId && (await findProvider(platform, providerId));
       return name && provider ? providerModel(platform, provider, name) : undefined;
     },
+    holdsPrefix: async (prefix) => (await listProviders(platform)).some(({ id }) => id === prefix),
   };
 }
 

@@ -33,6 +33,9 @@ export async function addProvider(platform: Platform, { api_key, ...given }: New
     has_key: !!api_key,
     created_at: new Date().toISOString(),
   };
+  if (!(await findProvider(platform, provider.id)) && (await platform.models.holdsPrefix(provider.id))) {
+    throw new RoostError("conflict", `A peer or a pool is called "${provider.id}" already. Choose another id.`);
+  }
   const added = await platform.database.insert(providerTable).values(provider).onConflictDoNothing().returning();
   if (added.length === 0) {
     throw new RoostError("conflict", `There is already a provider "${provider.id}". Edit it, or choose another id.`);

@@ -26,7 +26,7 @@ export async function checkOptions(
   chosen: Partial<SessionOptions>,
 ): Promise<Partial<SessionOptions>> {
   if (chosen.project_id) await requireProject(platform, chosen.project_id);
-  if (chosen.backend) await platform.checkBackend(chosen.backend);
+  if (chosen.backend) await platform.backends.check(chosen.backend);
   return withRealFolder(platform, chosen);
 }
 

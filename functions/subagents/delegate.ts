@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { StoredAgent } from "../../contracts/agents.ts";
 import { RoostError } from "../../contracts/errors.ts";
+import { isPeerAgent } from "../../contracts/peers.ts";
 import { ownersFolder, sandboxIn } from "../../contracts/sandbox-options.ts";
 import { messageText } from "../../contracts/sessions.ts";
 import type { Touch } from "../../core/tool.ts";
@@ -53,6 +54,10 @@ export const delegate = defineTool({
 
   /** What the subagent does is judged call by call. Only what reaches beyond this chat's own rights asks here. */
   async touches(asked, context) {
+    if (isPeerAgent(asked.agent)) {
+      await context.platform.backends.check(asked.agent);
+      return [{ kind: "act", subject: `delegate ${asked.agent}`, reason: "the task would be sent to another machine" }];
+    }
     const { agent, folder, readOnly } = await postingOf(asked, context);
     const touches: Touch[] = [{ kind: readOnly ? "read" : "edit", path: "." }];
     if (folder && folder !== ownersFolder(context.workingFolder)) {
@@ -76,12 +81,13 @@ export const delegate = defineTool({
 
   async run(asked, context) {
     const { chat, rights } = context;
+    const child = { task: asked.task, steps: asked.max_steps ?? usualSteps, features: rights.features };
+    if (isPeerAgent(asked.agent))
+      return startChild(context, { ...child, agentId: chat.agentId, options: { backend: asked.agent } });
     const { agent, folder, readOnly } = await postingOf(asked, context);
     return startChild(context, {
+      ...child,
       agentId: agent.id,
-      task: asked.task,
-      steps: asked.max_steps ?? usualSteps,
-      features: rights.features,
       options: {
         model: (agent.id === chat.agentId ? null : agent.model) ?? chat.head?.model,
         working_folder: folder,

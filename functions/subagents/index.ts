@@ -24,7 +24,10 @@ const agentsList = defineTool({
     const lines = (await listAgents(platform)).map(({ name, description, working_folder: folder }) =>
       [name, description, folder && `works in ${folder}`].filter(Boolean).join(": "),
     );
-    return { text: lines.join("\n") };
+    const elsewhere = (await platform.backends.agents()).map(({ id, name, description }) =>
+      `${id}: ${name}, on another machine. ${description}`.trim(),
+    );
+    return { text: [...lines, ...elsewhere].join("\n") };
   },
 });
 

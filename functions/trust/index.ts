@@ -8,6 +8,7 @@ import { issuePass, spendPass } from "./passes.ts";
 import { changePolicy, readPolicy } from "./policy.ts";
 
 export { gate } from "./gate.ts";
+export { countRequest } from "./rate-limit.ts";
 export { createKey, listKeys, revokeKey };
 
 async function accessState(platform: Platform): Promise<AccessState> {

@@ -1,9 +1,11 @@
-import { Bird, Settings2, SquareCode } from "lucide-react";
+import { Bird, Laptop, Settings2, SquareCode } from "lucide-react";
 import type { ReactNode } from "react";
 import { useLocation } from "wouter";
 import { describeCoder } from "../../client/coder-wording.ts";
+import { isPeerAgent, peerBackend } from "../../contracts/peers.ts";
 import { Button } from "../design/button.tsx";
 import { Menu, MenuChoices, MenuItem } from "../design/menu.tsx";
+import { usePeers } from "../peers/queries.ts";
 import { useCoders } from "./queries.ts";
 
 interface CoderPickerProps {
@@ -18,15 +20,24 @@ export function CoderPicker({ chosen, onChoose, children }: CoderPickerProps): R
   const [, navigate] = useLocation();
   const coders = useCoders().data?.filter(({ id, path }) => path || id === chosen) ?? [];
   const current = coders.find(({ id }) => id === chosen);
-  const name = current?.name ?? chosen;
+  const elsewhere = (usePeers().data ?? []).flatMap(({ name, offer }) =>
+    offer.agents.map((agent) => ({
+      value: peerBackend(name, agent.id),
+      label: agent.name,
+      detail: `On ${name}`,
+      icon: Laptop,
+    })),
+  );
+  const there = elsewhere.find(({ value }) => value === chosen);
+  const name = current?.name ?? (there ? `${there.label} ${there.detail.toLowerCase()}` : chosen);
   return (
     <>
-      {(chosen || coders[0]) && (
+      {(chosen || coders[0] || elsewhere[0]) && (
         <Menu
           align="end"
           trigger={
             <Button variant="quiet" aria-label={`Answered by: ${name ?? "Roost"}`}>
-              <SquareCode />
+              {isPeerAgent(chosen) ? <Laptop /> : <SquareCode />}
               {name && <span className="roomy truncate">{name}</span>}
             </Button>
           }
@@ -42,6 +53,7 @@ export function CoderPicker({ chosen, onChoose, children }: CoderPickerProps): R
                 detail: describeCoder(coder),
                 icon: SquareCode,
               })),
+              ...elsewhere,
             ]}
             onChoose={(id) => onChoose(id || null)}
           />
@@ -50,7 +62,7 @@ export function CoderPicker({ chosen, onChoose, children }: CoderPickerProps): R
           </MenuItem>
         </Menu>
       )}
-      {(current?.roost_models ?? true) && children}
+      {(current?.roost_models ?? !isPeerAgent(chosen)) && children}
     </>
   );
 }

@@ -17,6 +17,7 @@ export const sourceLabels: Record<Source, string> = {
   agent: "Another agent",
   mcp: "MCP",
   channel: "Channel",
+  peer: "Peer",
 };
 
 export const titleOf = ({ title }: Pick<SessionSummary, "title">): string => title ?? "Untitled chat";

@@ -19,6 +19,7 @@ import {
   HeartPulse,
   Inbox,
   KeyRound,
+  Laptop,
   Library,
   Link2,
   ListChecks,
@@ -285,6 +286,15 @@ export const pages: PageEntry[] = [
     group: "Models",
     keywords: "remote cloud api key openai anthropic",
     component: lazy(() => import("../providers/providers-page.tsx")),
+  },
+  {
+    path: "/peers",
+    label: "Peers",
+    icon: Laptop,
+    group: "Models",
+    keywords: "pair machines workstation tailnet code revoke",
+    component: lazy(() => import("../peers/peers-page.tsx")),
+    item: lazy(() => import("../peers/peer-page.tsx")),
   },
   {
     path: "/engine",

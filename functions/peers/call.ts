@@ -1,0 +1,114 @@
+/** Calls to a peer. They leave by the exit, as any request does, and the host carries them. */
+import type { Attribution } from "../../contracts/activity.ts";
+import { errorDetail, RoostError, toRoostError } from "../../contracts/errors.ts";
+import { type PeerChunk, type PeerInput, peerCalls, type Verb } from "../../contracts/peer-calls.ts";
+import { type Peer, peerLimits } from "../../contracts/peers.ts";
+import { clip } from "../../core/compaction.ts";
+import { exit } from "../../platform/exit.ts";
+import { readLines } from "../../platform/http/body.ts";
+import type { Platform } from "../../platform/index.ts";
+import { findPeer, updatePeer } from "./store.ts";
+
+export type Callee = Pick<Peer, "name" | "key" | "addresses">;
+
+export interface CallOptions {
+  attribution: Attribution;
+  signal?: AbortSignal;
+  /** Wraps the exit, as the privacy filter does. */
+  guard?(exit: typeof fetch): typeof fetch;
+}
+
+const unreachable = ({ name }: Callee, why: string): RoostError =>
+  new RoostError(
+    "peer_unreachable",
+    `The peer ${name} cannot be reached: ${why}. Check that Roost runs and listens there.`,
+  );
+
+function through({ host }: Platform, peer: Callee, verb: Verb): typeof fetch {
+  return async (_url, init) => {
+    const { key, addresses } = peer;
+    const pieces = host.peers
+      .call({ key, addresses, verb, body: String(init?.body) }, init?.signal ?? undefined)
+      [Symbol.asyncIterator]();
+    const encoder = new TextEncoder();
+    const body = new ReadableStream<Uint8Array>({
+      async pull(controller) {
+        // A failure goes as a frame, since a stream keeps only an error's message.
+        const { done, value } = await pieces.next().catch((thrown: unknown) => {
+          const error = unreachable(peer, toRoostError(thrown).message);
+          return { done: false, value: `\n${JSON.stringify({ error, here: true })}\n` };
+        });
+        if (done) controller.close();
+        else controller.enqueue(encoder.encode(value));
+      },
+      cancel: async () => void (await pieces.return?.()),
+    });
+    return new Response(body);
+  };
+}
+
+/** What the peer has answered, each piece checked as any stranger's input is. */
+export async function* callPeer<Name extends Verb>(
+  platform: Platform,
+  peer: Callee,
+  verb: Name,
+  input: PeerInput<Name>,
+  { attribution, signal, guard = (way) => way }: CallOptions,
+): AsyncGenerator<PeerChunk<Name>> {
+  const [address] = peer.addresses;
+  if (!address) {
+    throw new RoostError(
+      "conflict",
+      `${peer.name} listens on no address, so it cannot be called. Name one there with \`roost peers listen\`.`,
+    );
+  }
+  const send = guard(exit(platform, attribution, through(platform, peer, verb)));
+  const response = await send(`https://${address}/${verb}`, { method: "POST", body: JSON.stringify(input), signal });
+  for await (const line of readLines(response, peerLimits.megabytes * 2 ** 20)) {
+    signal?.throwIfAborted();
+    const { value, error, end, here } = frameIn(line);
+    if (end) return;
+    if (error) throw here ? RoostError.fromJSON(errorDetail.parse(error)) : await refusal(platform, peer, error);
+    if (value === undefined) continue;
+    const chunk = peerCalls[verb].chunk.safeParse(value);
+    if (!chunk.success)
+      throw new RoostError(
+        "provider_error",
+        `${peer.name} answered in a way that this Roost cannot read. Update both.`,
+      );
+    yield chunk.data as PeerChunk<Name>;
+  }
+  throw unreachable(peer, "the connection was cut");
+}
+
+/** A line that was cut short holds nothing. */
+function frameIn(line: string): Record<string, unknown> {
+  try {
+    return { ...JSON.parse(line) };
+  } catch {
+    return {};
+  }
+}
+
+async function refusal(platform: Platform, { name, key }: Callee, sent: unknown): Promise<RoostError> {
+  const { code, message, ...rest } = errorDetail.safeParse(sent).data ?? {
+    code: "provider_error",
+    message: "It failed.",
+  };
+  const known = code === "unauthorized" && (await findPeer(platform, "key", key));
+  if (known) await updatePeer(platform, known, { state: "ended", offer: { models: [], agents: [] }, error: null });
+  // Its owner's token, disk and review are not this machine's.
+  const own = ["unauthorized", "internal", "disk_full", "privacy_review"].includes(code);
+  return RoostError.fromJSON({
+    ...rest,
+    code: !own ? code : code === "unauthorized" ? "forbidden" : "provider_error",
+    message: `${name}: ${clip(message, 2000)}`,
+  });
+}
+
+/** For a call that is answered once. */
+export async function askPeer<Name extends Verb>(...call: Parameters<typeof callPeer<Name>>): Promise<PeerChunk<Name>> {
+  const [answer] = await Array.fromAsync(callPeer(...call));
+  if (answer === undefined) throw unreachable(call[1], "it gave no answer");
+  return answer;
+}

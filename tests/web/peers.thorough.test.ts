@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import { startMachine } from "../peers/fixture.ts";
+import { answers, button, command, send, signIn } from "./app.ts";
+import { audit } from "./axe.ts";
+
+test("two owners pair in their browsers, one chats with the other's agent, and is revoked", async () => {
+  const [station, laptop] = await Promise.all([startMachine("station"), startMachine("laptop")]);
+  const [there, here] = [await signIn(station.roost), await signIn(laptop.roost)];
+  for (const page of [there, here]) await command(page, "Peers");
+  await there.getByLabel("Listen for peers on").fill("127.0.0.1:0");
+  await button(there, "Save").click();
+  await button(there, "Show a pairing code").click();
+  const code = await there.getByText(/^roost:/).textContent();
+  await audit(there, "A code");
+  await button(there, "Done").click();
+
+  await button(here, "Enter a code").click();
+  await here.getByLabel("Pairing code").fill(code);
+  await button(here, "Ask to pair").click();
+  const [, key] = /key begins (.*)\./.exec(await here.getByText("On station, approve laptop").textContent());
+  await there.getByRole("link", { name: /laptop.*Asks to pair/ }).click();
+  await there.getByText(`shows the key ${key}`).waitFor();
+  await there.getByLabel(/^With /).selectOption("run");
+  await audit(there, "A request");
+  await button(there, "Approve").click();
+
+  const chat = here.getByRole("button", { name: /^Chat with / });
+  await chat.waitFor();
+  await audit(here, "A peer");
+  await chat.click();
+  await send(here, "parcel-1");
+  await answers(here).getByText("station heard parcel-1").waitFor();
+
+  await there.getByRole("button", { name: /Delete/ }).click();
+  await there
+    .getByRole("dialog")
+    .getByRole("button", { name: /Delete/ })
+    .click();
+  await there.getByText("No peers yet.").waitFor();
+  await send(here, "parcel-2");
+  await here
+    .getByText(/not paired|ended the pairing/)
+    .first()
+    .waitFor();
+  expect(station.provider.requests).toHaveLength(1);
+});
