@@ -37,6 +37,7 @@ import { methods } from "./functions/methods/index.ts";
 import { outbox } from "./functions/outbox/index.ts";
 import { peers } from "./functions/peers/index.ts";
 import { plugins } from "./functions/plugins/index.ts";
+import { pools } from "./functions/pools/index.ts";
 import { privacy } from "./functions/privacy/index.ts";
 import { projects } from "./functions/projects/index.ts";
 import { providers } from "./functions/providers/index.ts";
@@ -81,6 +82,7 @@ const features = [
   localModels,
   engine,
   providers,
+  pools,
   sessions,
   runs,
   approvals,

@@ -37,6 +37,7 @@ const groups: Record<string, Group> = {
   read: async () => (await import("./read.ts")).addReadCommand,
   schedules: async () => (await import("./schedules.ts")).addScheduleCommands,
   peers: async () => (await import("./peers.ts")).addPeerCommands,
+  pools: async () => (await import("./pools.ts")).addPoolCommands,
   rules: async () => (await import("./rules.ts")).addRuleCommands,
   watchers: async () => (await import("./watchers.ts")).addWatcherCommands,
   "channels destinations outbox": async () => (await import("./channels/index.ts")).addChannelCommands,

@@ -17,6 +17,7 @@ export const topic = z.enum([
   "desktop",
   "terminals",
   "peers",
+  "pools",
 ]);
 export type Topic = z.infer<typeof topic>;
 

@@ -89,7 +89,8 @@ export function createPlatform(env: Env, features: PlatformFeature[]): Platform 
         (await Promise.all(sources().map((source) => source.holdsPrefix?.(prefix)))).includes(true),
       async find(id, attribution) {
         for (const source of sources()) {
-          const model = await source.find(id);
+          const model = await source.find(id, attribution);
+          if (model && !("locality" in model)) return model;
           if (model)
             return recorded(
               host,

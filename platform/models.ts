@@ -19,6 +19,8 @@ export interface Model {
   countTokens(request: ModelRequest, signal: AbortSignal, attribution?: Attribution): Promise<TokenCount>;
   /** Computes a prompt ahead of its request. Only a local model has this. */
   prepare?(request: ModelRequest, signal: AbortSignal): Promise<null>;
+  /** Throws unless the machine that serves it answers. Only a remote model has this. */
+  probe?(signal: AbortSignal): Promise<void>;
   embed(request: EmbeddingRequest, signal: AbortSignal, attribution?: Attribution): Promise<Embeddings>;
 }
 
@@ -31,8 +33,11 @@ export interface SourcedModel extends Model {
 /** Where models come from: this machine, or the owner's providers. */
 export interface ModelSource {
   list(options: { openOnly: boolean }): Promise<ListedModel[]>;
-  /** Undefined if the id is not of this source's kind. With no id, its best model. */
-  find(id: string | undefined): Promise<SourcedModel | undefined>;
+  /**
+   * Undefined if the id is not of this source's kind. With no id, its best model. One that only passes its calls on to
+   * others has no locality, and is recorded as those.
+   */
+  find(id: string | undefined, attribution?: Attribution): Promise<SourcedModel | Model | undefined>;
   /** Whether PREFIX/MODEL is this source's. Providers, peers and pools share these names. */
   holdsPrefix?(prefix: string): Promise<boolean>;
 }

@@ -43,6 +43,12 @@ async function peerModel(platform: Platform, peer: Peer, name: string): Promise<
     takesTools: listed.tools,
     window: async () => listed.window,
     prices: async () => ({ input: 0, output: 0 }),
+    async probe(signal) {
+      const { error, offer } = await greet(platform, peer, { signal });
+      if (error) throw new RoostError("peer_unreachable", error);
+      if (!offer.models.some(({ id }) => id === model))
+        throw new RoostError("model_not_found", `${peer.name} no longer offers ${model}.`);
+    },
     ...filtered(platform, peer.name, async (attribution, guard) => ({
       generate: (request, signal) =>
         callPeer(platform, peer, "generate", { ...request, model }, { attribution, guard, signal }),

@@ -4,10 +4,13 @@ import type { ModelSettings, Provider } from "../../contracts/providers.ts";
 import type { Platform } from "../../platform/index.ts";
 import type { ModelSource, SourcedModel } from "../../platform/models.ts";
 import { filtered } from "../privacy/index.ts";
-import { listedAs, modelsOf } from "./catalog.ts";
+import { keepCatalog, listedAs, modelsOf } from "./catalog.ts";
+import { discover } from "./discovery.ts";
 import { readSettings } from "./model-settings.ts";
 import { remoteModel } from "./remote-model.ts";
 import { accountOf, findProvider, listProviders } from "./store.ts";
+
+const probeSeconds = 10;
 
 export function providerModels(platform: Platform): ModelSource {
   async function listed(provider: Provider): Promise<ListedModel[]> {
@@ -60,6 +63,10 @@ export function providerModel(
       (await settings()).context_length ?? (await listedAs(platform, provider, name, true))?.context_length ?? null,
     prices: async () =>
       (await settings()).prices ?? (await listedAs(platform, provider, name, locality === "cloud"))?.prices,
+    async probe() {
+      const listing = await discover(await accountOf(platform, provider, { purpose: "check" }), probeSeconds);
+      await keepCatalog(platform, provider, listing);
+    },
     ...calls,
   };
 }

@@ -29,6 +29,7 @@ import {
   Mic,
   Monitor,
   MousePointerClick,
+  Network,
   Package,
   Palette,
   Plug,
@@ -295,6 +296,14 @@ export const pages: PageEntry[] = [
     keywords: "pair machines workstation tailnet code revoke",
     component: lazy(() => import("../peers/peers-page.tsx")),
     item: lazy(() => import("../peers/peer-page.tsx")),
+  },
+  {
+    path: "/pools",
+    label: "Pools",
+    icon: Network,
+    group: "Models",
+    keywords: "load balance failover vllm llama-server hosts",
+    component: lazy(() => import("../pools/pools-page.tsx")),
   },
   {
     path: "/engine",
