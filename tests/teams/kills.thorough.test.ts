@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { test } from "vitest";
+import { expect, test } from "vitest";
 import { kills, randomBlows, strike } from "../support/kills.ts";
 import { startTeams } from "./fixture.ts";
 import { tellStory } from "./story.ts";
@@ -7,7 +7,7 @@ import { tellStory } from "./story.ts";
 const world = await startTeams();
 
 test("teams end the same, wherever SIGKILLs fall", { timeout: 3_600_000 }, async () => {
-  const blows = randomBlows(kills ?? 20);
+  const blows = await randomBlows(kills ?? 20);
   let teams = 0;
   for (; blows[0]; teams++) {
     await tellStory(world, async ({ id }) => {
@@ -18,5 +18,6 @@ test("teams end the same, wherever SIGKILLs fall", { timeout: 3_600_000 }, async
       }
     });
   }
+  expect(teams).toBeGreaterThan(0);
   console.log(`${teams} teams went through ${kills ?? 20} kills.`);
 });
