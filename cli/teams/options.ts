@@ -8,14 +8,14 @@ import { type WorkOptions, workOf } from "../triggers.ts";
 
 export type TeamOptions = WorkOptions &
   TaskOptions &
-  Pick<TeamChange, "name" | "workers" | "reviewer"> & { check?: string; backend?: string };
+  Pick<TeamChange, "name" | "workers" | "reviewer"> & { check?: string; coder?: string };
 
 export function withTeamOptions(command: Command): Command {
   return withBudgetOptions(command, "task")
     .option("--workers <count>", "how many work at once; 3 at first", wholeNumber)
     .option("--check <command>", "runs unasked on each reported commit, and on the whole; empty is none")
     .addOption(new Option("--reviewer <who>", "who gives the verdicts").choices(["orchestrator", "owner"]))
-    .option("--backend <agent>", "an outside coding agent for the workers; empty is Roost's own")
+    .option("--coder <id>", "the coding agent that each worker is, from `roost coders`; empty is Roost's own")
     .option("--plan <file>", "tasks of your own, as `roost teams show --json` prints them");
 }
 
@@ -28,13 +28,13 @@ export async function changeOf(
   options: TeamOptions,
   stored: TeamTask[] = [],
 ): Promise<TeamChange> {
-  const { name, workers, reviewer, retries, check, backend, plan } = options;
+  const { name, workers, reviewer, retries, check, coder, plan } = options;
   const { working_folder: _folder, ...work } = await workOf(client, options);
   const given =
     plan === undefined
       ? undefined
       : await readPlan(plan, "tasks", planFile, "id, title, instructions, criteria, after");
   const tasks = given?.filter(({ id }) => !stored.some((task) => task.id === id && task.round > 0));
-  const settings = { name, workers, reviewer, retries, check: orNone(check), backend: orNone(backend) };
+  const settings = { name, workers, reviewer, retries, check: orNone(check), backend: orNone(coder) };
   return { ...work, ...settings, tasks, budget: budgetOf(options) };
 }

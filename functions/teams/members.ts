@@ -48,6 +48,8 @@ export async function dismiss(platform: Platform, id: string): Promise<void> {
     await scheduler.wait(windDown.ms);
   }
   await stopJobs(platform, id);
+  // A coding agent's thread is bound to the worktree, and ends with it.
+  if ((await session?.chat())?.usedBackend) await platform.host.coders.erase({ chat: id });
 }
 
 /** The chat of a member who can be spoken to now. A worker's folder must stay as it is once it has reported. */

@@ -98,7 +98,8 @@ export function outOfBudget(team: TeamRow, name: BudgetName): TeamRow {
   const merged = team.tasks.filter(({ status }) => status === "merged").length;
   const where = team.tasks[0] ? `with ${merged} of ${team.tasks.length} tasks merged` : "while planning";
   const next = withoutBudget(team, name, where);
-  return telling(next, { level: "warning", kind: "run.stalled", what: "is out of budget", text: next.reason ?? "" });
+  const news = { what: "is out of budget", text: next.reason ?? "", facts: { waits_for: "resume" } };
+  return telling(next, { level: "warning", kind: "run.stalled", ...news });
 }
 
 /** Only the first plan counts. */

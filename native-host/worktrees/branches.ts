@@ -16,7 +16,11 @@ export interface Repository {
 
 export async function openRepository(folder: string, env: Environment): Promise<Repository> {
   const git = await Git.in(folder, env);
-  return { git, env, store: await git.line("rev-parse", "--path-format=absolute", "--git-common-dir") };
+  const paths = await git.line("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir");
+  // Without its own `.git`, git would use that of a folder above it.
+  if (!paths.startsWith(`${folder}\n`))
+    throw new RoostError("conflict", `${folder} is no longer a repository. Put it back.`);
+  return { git, env, store: paths.slice(folder.length + 1) };
 }
 
 export const refOf = (branch: string): string => `refs/heads/${branch}`;

@@ -73,14 +73,13 @@ export class TeamWorktree {
   async commit(own: Git, message: string): Promise<string> {
     await own.run("add", "--all");
     const tree = await own.line("write-tree");
-    const head = await own.line("rev-parse", "HEAD");
+    const [head = "", heads] = (await own.line("rev-parse", "HEAD", "HEAD^{tree}")).split("\n");
     const earlier = await own.commitOf(refOf(this.#branch));
-    const parents = earlier && !(await own.contains(head, earlier)) ? [head, earlier] : [head];
-    const unchanged = !parents[1] && tree === (await own.line("rev-parse", "HEAD^{tree}"));
-    const commit = unchanged ? head : await own.commitTree(tree, parents, message);
-    await own.run("update-ref", "--no-deref", "HEAD", commit);
+    const parents = earlier && earlier !== head && !(await own.contains(head, earlier)) ? [head, earlier] : [head];
+    const commit = !parents[1] && tree === heads ? head : await own.commitTree(tree, parents, message);
+    if (commit !== head) await own.run("update-ref", "--no-deref", "HEAD", commit);
     // Its worker may have left a merge of its own unfinished.
-    await own.run("merge", "--quit");
+    if (await exists(join(this.#records, "MERGE_HEAD"))) await own.run("merge", "--quit");
     await moveBranch(this.#repository, this.#branch, commit, earlier);
     return commit;
   }

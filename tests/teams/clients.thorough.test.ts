@@ -79,7 +79,10 @@ test("in a terminal, a plan is printed, edited, followed, reviewed and brought h
   expect((await teams("accept", "Shop", "eggs", "--commit", shown.base)).stderr).toContain("Review that commit");
   await teams("accept", "Shop", "eggs");
   await teams("edit", "Shop", "--reviewer", "orchestrator");
-  expect(await teams("follow", "Shop")).toMatchObject({ code: 0, stdout: expect.stringContaining("2 of 2 tasks merged") });
+  expect(await teams("follow", "Shop")).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("2 of 2 tasks merged"),
+  });
   expect((await teams("bring-home", "Shop")).stdout).toContain("It was merged into main.");
   expect(repo.git("ls-files")).toBe("README.md\neggs.txt\nmilk.txt");
   expect((await teams("rm", "Shop")).stdout).toMatch(/^Deleted \w+\.\n$/);

@@ -10,7 +10,7 @@ test("teams end the same, wherever SIGKILLs fall", { timeout: 3_600_000 }, async
   const blows = await randomBlows(kills ?? 20);
   let teams = 0;
   for (; blows[0]; teams++) {
-    await tellStory(world, async ({ id }) => {
+    await tellStory(world, { check: "grep -q bread stock.txt" }, async ({ id }) => {
       while (blows[0] && !(await world.api("GET", `/teams/${id}`)).closed) {
         const { victim, afterMs } = blows.pop();
         await sleep(afterMs);

@@ -8,7 +8,7 @@ import { playing, processesIn, repository, task, write } from "./fixture.ts";
  * Three workers side by side, of whom two change the same line and one is rejected, and a task that needs all three.
  * `meddle(team)` runs while they work.
  */
-export async function tellStory(world, meddle) {
+export async function tellStory(world, fields, meddle) {
   const repo = repository({ "stock.txt": "bread\n", "notes.txt": "mine\n" });
   repo.write("notes.txt", "not committed\n");
   const first = repo.git("rev-parse", "HEAD");
@@ -39,18 +39,19 @@ export async function tellStory(world, meddle) {
     },
     review: (asked) => [/^\+0$/m.test(asked) ? "Nothing is free.\nREJECT" : "It does that.\nACCEPT"],
   });
-  const made = await world.team(repo, { check: "grep -q bread stock.txt", allow: ["shell_run"] });
+  const made = await world.team(repo, { ...fields, allow: ["shell_run"] });
   await meddle(made);
   const team = await world.when(made, "closed", 120_000);
 
-  expect(team).toMatchObject({ status: "completed", tasks_merged: 4, last_check: { commit: team.head, exit_code: 0 } });
+  const passed = (commit) => (fields.check ? { commit, exit_code: 0 } : null);
+  expect(team).toMatchObject({ status: "completed", tasks_merged: 4, last_check: passed(team.head) });
   const setbacks = team.tasks.flatMap((one) => one.setbacks.map(({ kind }) => kind));
   expect(setbacks.toSorted()).toEqual(["conflict", "rejected"]);
   for (const { session_id, setbacks, evidence } of team.tasks) {
     // One message to begin it, and one for each time that it went back.
     expect(await world.asked(session_id)).toHaveLength(1 + setbacks.length);
     const { commit, check, verdict } = evidence.at(-1);
-    expect({ check, verdict }).toMatchObject({ check: { commit, exit_code: 0 }, verdict: { accept: true } });
+    expect({ check, verdict }).toMatchObject({ check: passed(commit), verdict: { accept: true } });
     expect(repo.git("log", "--merges", "--format=%P", team.branch)).toContain(commit);
   }
   expect(await world.asked(team.session_id)).toHaveLength(6);

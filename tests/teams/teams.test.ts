@@ -5,10 +5,8 @@ import { tellStory } from "./story.ts";
 
 const world = await startTeams();
 
-test("three workers finish a dependent plan with one rejection and one conflict, through SIGKILLs, and leave nothing behind", () =>
-  tellStory(world, async (team) => {
-    await world.when(team, ({ tasks }) => tasks.some(({ evidence }) => evidence[0]));
-    world.roost = await strike(world.roost, "both");
+test("three workers finish a dependent plan with one rejection and one conflict, through a SIGKILL, and leave nothing behind", () =>
+  tellStory(world, {}, async (team) => {
     await world.when(team, ({ tasks_merged }) => tasks_merged > 0);
-    world.roost = await strike(world.roost, "workerd");
+    world.roost = await strike(world.roost, "both");
   }));

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { type Team, teamLimits } from "../../contracts/teams.ts";
+import { useCoders } from "../coders/queries.ts";
 import { SelectField, TextField } from "../design/fields.tsx";
 import type { Edit } from "../shell/edit-form.tsx";
 import { Section } from "../shell/settings-page.tsx";
@@ -14,6 +15,7 @@ type Settings = Pick<
 const reviewers = { orchestrator: "The orchestrator", owner: "You" };
 
 export function TeamFields({ team, edit }: { team: Settings; edit: Edit<Settings> }): ReactNode {
+  const coders = useCoders().data?.filter(({ id, path }) => path || id === team.backend) ?? [];
   return (
     <>
       <Section title="Work and review">
@@ -34,6 +36,15 @@ export function TeamFields({ team, edit }: { team: Settings; edit: Edit<Settings
               onChange={({ target }) => edit({ reviewer: target.value as Team["reviewer"] })}
             />
           </div>
+          {coders[0] && (
+            <SelectField
+              label="Each worker is"
+              hint={team.backend ? "Its calls of a model do not count towards the budget. Its time does." : undefined}
+              choices={{ "": "Roost", ...Object.fromEntries(coders.map(({ id, name }) => [id, name])) }}
+              value={team.backend ?? ""}
+              onChange={({ target }) => edit({ backend: target.value || null })}
+            />
+          )}
           <TextField
             label="Check"
             hint="Runs without asking on each reported commit, with the code that the workers wrote. Work that fails it goes back."
