@@ -9,7 +9,7 @@ import {
 } from "../client/task-wording.ts";
 import { budgetName, type Task, type TaskStep } from "../contracts/tasks.ts";
 import { shortId } from "./names.ts";
-import { columns, oneLine, spelledOut } from "./output.ts";
+import { columns, localTime, oneLine, spelledOut, type Told } from "./output.ts";
 
 const marks: Record<TaskStep["status"], string> = { pending: "[ ]", running: "[>]", passed: "[x]", failed: "[!]" };
 export const budgetFlags = {
@@ -46,6 +46,23 @@ export const spendingRows = (spender: Spender): string[][] => [
   ...budgetName.options.map((name) => [budgetWords[name], spendingOf(spender, name)]),
   ["", unpricedNote(spender)],
 ];
+
+/** A table of tasks, or of teams. */
+export function listPlans<Item extends Pick<Task, "id" | "name" | "status" | "created_at">>(
+  value: { data: Item[] },
+  command: string,
+  progress: (item: Item) => string,
+): Told {
+  const rows = value.data.map((item) => [
+    ...[shortId(item.id), oneLine(item.name, 50), taskStatusWords[item.status]],
+    ...[progress(item), localTime(item.created_at)],
+  ]);
+  const head = ["ID", "NAME", "STATUS", "PROGRESS", "MADE"];
+  return {
+    value,
+    text: rows[0] ? columns([head, ...rows]) : `There are none. Make one with \`roost ${command} add\`.`,
+  };
+}
 
 export function describeTask(task: Task): string {
   const rows = [

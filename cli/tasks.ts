@@ -1,15 +1,15 @@
 import type { Command } from "commander";
 import type { RoostClient } from "../client/index.ts";
-import { progressOf, taskStatusWords } from "../client/task-wording.ts";
+import { progressOf } from "../client/task-wording.ts";
 import { taskRoutes as routes, type Task } from "../contracts/tasks.ts";
 import { followPlan } from "./follow-plan.ts";
 import type { Machine } from "./machine.ts";
 import { agentOption, findAgent, findChat, pick, shortId } from "./names.ts";
-import { columns, localTime, type Output, oneLine, type Told } from "./output.ts";
+import type { Output, Told } from "./output.ts";
 import { readPrompt } from "./piped-text.ts";
 import { subcommandsOf } from "./subcommands.ts";
 import { changeOf, type TaskOptions, withTaskOptions } from "./task-options.ts";
-import { describeTask, newsOf } from "./task-text.ts";
+import { describeTask, listPlans, newsOf } from "./task-text.ts";
 import { unlessServed, type WorkOptions, withWorkOptions, workOf } from "./triggers.ts";
 
 type Options = WorkOptions & TaskOptions & { name?: string; chat?: string; dryRun?: boolean; follow?: boolean };
@@ -56,18 +56,7 @@ export function addTaskCommands(program: Command, machine: Machine): void {
   add("list", "list the tasks, newest first", { isDefault: true })
     .alias("ls")
     .action((output: Output) =>
-      tell(output, async (client) => {
-        const value = await client.call(routes.list, {});
-        const rows = value.data.map((task) => [
-          shortId(task.id),
-          oneLine(task.name, 50),
-          taskStatusWords[task.status],
-          progressOf(task),
-          localTime(task.created_at),
-        ]);
-        const head = ["ID", "NAME", "STATUS", "PROGRESS", "MADE"];
-        return { value, text: rows[0] ? columns([head, ...rows]) : "There are none. Make one with `roost tasks add`." };
-      }),
+      tell(output, async (client) => listPlans(await client.call(routes.list, {}), "tasks", progressOf)),
     );
 
   withWorkOptions(withTaskOptions(add("add", "make a task")))

@@ -1,6 +1,5 @@
 import type { Command } from "commander";
 import type { RoostClient } from "../../client/index.ts";
-import { taskStatusWords } from "../../client/task-wording.ts";
 import { teamProgress } from "../../client/team-wording.ts";
 import { RoostError } from "../../contracts/errors.ts";
 import { teamRoutes as routes, type Team } from "../../contracts/teams.ts";
@@ -9,9 +8,10 @@ import { confirm, yesOption } from "../confirm.ts";
 import { followPlan } from "../follow-plan.ts";
 import type { Machine } from "../machine.ts";
 import { agentOption, findAgent, pick, shortId } from "../names.ts";
-import { columns, localTime, type Output, oneLine, spelledOut, type Told } from "../output.ts";
+import { type Output, spelledOut, type Told } from "../output.ts";
 import { readPrompt } from "../piped-text.ts";
 import { gather, subcommandsOf } from "../subcommands.ts";
+import { listPlans } from "../task-text.ts";
 import { unlessServed, withWorkOptions } from "../triggers.ts";
 import { changeOf, type TeamOptions, withTeamOptions } from "./options.ts";
 import { describeTeam, newsOf } from "./text.ts";
@@ -74,15 +74,7 @@ export function addTeamCommands(program: Command, machine: Machine): void {
   add("list", "list the teams, newest first", { isDefault: true })
     .alias("ls")
     .action((output: Output) =>
-      tell(output, async (client) => {
-        const value = await client.call(routes.list, {});
-        const rows = value.data.map((team) => [
-          ...[shortId(team.id), oneLine(team.name, 50), taskStatusWords[team.status]],
-          ...[teamProgress(team), localTime(team.created_at)],
-        ]);
-        const head = ["ID", "NAME", "STATUS", "PROGRESS", "MADE"];
-        return { value, text: rows[0] ? columns([head, ...rows]) : "There are none. Make one with `roost teams add`." };
-      }),
+      tell(output, async (client) => listPlans(await client.call(routes.list, {}), "teams", teamProgress)),
     );
 
   withWorkOptions(withTeamOptions(add("add", "make a team for the repository here, or in --folder")))

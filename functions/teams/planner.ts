@@ -61,7 +61,10 @@ function read(text: string): PlannedTask[] | string {
   const tasks = written.map((task, at) => ({
     ...task,
     id: ids[at] ?? "",
-    after: [...new Set(task.after.map((number) => ids[number - 1] ?? String(number)))],
+    // A small model lists a task after itself, which says nothing.
+    after: [...new Set(task.after)]
+      .filter((number) => number !== at + 1)
+      .map((number) => ids[number - 1] ?? String(number)),
   }));
   return flawOf(tasks) ?? tasks;
 }
