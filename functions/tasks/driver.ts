@@ -2,6 +2,7 @@
 
 import { asc, eq, inArray, isNotNull, or, type SQL } from "drizzle-orm";
 import { toRoostError } from "../../contracts/errors.ts";
+import type { HappeningKind } from "../../contracts/happenings.ts";
 import type { ToolMessage } from "../../contracts/sessions.ts";
 import { restoredNotice } from "../../contracts/storage.ts";
 import { taskLimits, underWay } from "../../contracts/tasks.ts";
@@ -66,10 +67,21 @@ async function driveStep(platform: Platform, task: TaskRow, step: StoredStep): P
   }
 }
 
+const happenings: Partial<Record<Report["level"], HappeningKind>> = {
+  success: "run.succeeded",
+  error: "run.failed",
+  warning: "run.stalled",
+};
+
 async function deliver(platform: Platform, task: TaskRow, report: Report): Promise<void> {
   const { id, level, title, body } = report;
   const session_id = task.has_chat ? task.session_id : null;
   await notify(platform, [{ ...report, body: clip(body, longestNotification), session_id }]);
+  const kind = happenings[level];
+  const facts = { source: "task", task_id: task.id, agent_id: task.agent_id, project_id: task.project_id, session_id };
+  const waits = kind === "run.stalled" && { waits_for: "budget" };
+  if (kind)
+    await platform.announce({ key: id, kind, title: task.name, text: body, facts: { ...facts, ...waits }, session_id });
   const asker = level !== "info" && task.from_session_id && (await findSession(platform, task.from_session_id));
   const message: ToolMessage = {
     ...{ id, at: new Date().toISOString(), role: "tool", call_id: id, tool: "task", text: body },

@@ -50,54 +50,50 @@ test("an empty home is not backed up by itself", async () => {
   expect(await api("POST", "/backups/daily")).toEqual({ backup: null });
 });
 
-test(
-  "a backup taken in the middle of a turn holds no key and no file of workerd's, and tar can check it",
-  thorough,
-  async () => {
-    async function* script(body) {
-      yield `Re: ${saidLast(body)}`;
-      if (/Slowly/.test(saidLast(body))) await release.promise;
-    }
-    const provider = await addProvider(roost, script, { api_key: "sk-planted-key" });
-    requests = provider.requests;
-    agent = await api("POST", "/agents", { name: "Keeper", model: provider.model });
-    const agent_id = agent.id;
-    chat = await startChat(roost, { agent_id, title: "Soup" }, "Leeks and barley 🐝");
-    await whenIdle(roost, chat);
-    attachment = await api("POST", `/sessions/${chat}/attachments?name=notes.txt`, "Two leeks", {
-      "content-type": "application/octet-stream",
-    });
-    await api("POST", "/memory/entries", { agent_id, text: "My hives stand behind the barn." });
-    await query("CREATE TABLE harvest (kilos); INSERT INTO harvest VALUES (12)", true);
-    await api("POST", "/skills", { name: "bees", description: "Keeping bees", instructions: "Smoke first." });
-    yearly = await api("POST", "/schedules", { agent_id, name: "Leap", instructions: "Count", cron: "0 0 29 2 *" });
-    const at = new Date(Date.now() + 86_400_000).toISOString();
-    later = await api("POST", "/schedules", {
-      agent_id,
-      name: "Rent",
-      instructions: "Pay the rent",
-      at,
-      missed: "all",
-    });
-    await api("POST", `/agents/${agent_id}/dispatch`, { text: "Order seeds", at });
-    const steps = [{ title: "Dig", instructions: "Slowly dig", criteria: "It is dug" }];
-    task = await api("POST", "/tasks", { agent_id, name: "Pond", goal: "A pond", steps });
-    slow = await startChat(roost, { agent_id, title: "Slow" }, "Slowly talk");
-    await say(roost, slow, "Then this");
-    await eventually(() => asked("Slowly talk") && asked("Slowly dig"));
-    before = await everything();
-    expect(before).toMatchObject({ memory: [{}], rows: [[12]], found: [chat, chat], file: '"Two leeks"' });
+test("a backup taken in the middle of a turn holds no key and no file of workerd's, and tar can check it", async () => {
+  async function* script(body) {
+    yield `Re: ${saidLast(body)}`;
+    if (/Slowly/.test(saidLast(body))) await release.promise;
+  }
+  const provider = await addProvider(roost, script, { api_key: "sk-planted-key" });
+  requests = provider.requests;
+  agent = await api("POST", "/agents", { name: "Keeper", model: provider.model });
+  const agent_id = agent.id;
+  chat = await startChat(roost, { agent_id, title: "Soup" }, "Leeks and barley 🐝");
+  await whenIdle(roost, chat);
+  attachment = await api("POST", `/sessions/${chat}/attachments?name=notes.txt`, "Two leeks", {
+    "content-type": "application/octet-stream",
+  });
+  await api("POST", "/memory/entries", { agent_id, text: "My hives stand behind the barn." });
+  await query("CREATE TABLE harvest (kilos); INSERT INTO harvest VALUES (12)", true);
+  await api("POST", "/skills", { name: "bees", description: "Keeping bees", instructions: "Smoke first." });
+  yearly = await api("POST", "/schedules", { agent_id, name: "Leap", instructions: "Count", cron: "0 0 29 2 *" });
+  const at = new Date(Date.now() + 86_400_000).toISOString();
+  later = await api("POST", "/schedules", {
+    agent_id,
+    name: "Rent",
+    instructions: "Pay the rent",
+    at,
+    missed: "all",
+  });
+  await api("POST", `/agents/${agent_id}/dispatch`, { text: "Order seeds", at });
+  const steps = [{ title: "Dig", instructions: "Slowly dig", criteria: "It is dug" }];
+  task = await api("POST", "/tasks", { agent_id, name: "Pond", goal: "A pond", steps });
+  slow = await startChat(roost, { agent_id, title: "Slow" }, "Slowly talk");
+  await say(roost, slow, "Then this");
+  await eventually(() => asked("Slowly talk") && asked("Slowly dig"));
+  before = await everything();
+  expect(before).toMatchObject({ memory: [{}], rows: [[12]], found: [chat, chat], file: '"Two leeks"' });
 
-    expect(await cli(first, "backup", live)).toMatchObject({ code: 0, chats: 4, left_out: [] });
-    const cwd = temporaryFolder();
-    expect(spawnSync("tar", ["xzf", live], { cwd }).status).toBe(0);
-    expect(spawnSync("shasum", ["-a", "256", "-c", "SHA256SUMS"], { cwd }).status).toBe(0);
-    expect(spawnSync("grep", ["-r", "-e", "sk-planted-key", "-e", roost.token, cwd]).status).toBe(1);
-    expect(fs.globSync("**/*.sqlite", { cwd })).toEqual([]);
-    expect((await roost.request("POST", "/backups", { path: live })).status).toBe(409);
-    expect((await cli(first, "restore", live)).error.message).toContain("roost stop");
-  },
-);
+  expect(await cli(first, "backup", live)).toMatchObject({ code: 0, chats: 4, left_out: [] });
+  const cwd = temporaryFolder();
+  expect(spawnSync("tar", ["xzf", live], { cwd }).status).toBe(0);
+  expect(spawnSync("shasum", ["-a", "256", "-c", "SHA256SUMS"], { cwd }).status).toBe(0);
+  expect(spawnSync("grep", ["-r", "-e", "sk-planted-key", "-e", roost.token, cwd]).status).toBe(1);
+  expect(fs.globSync("**/*.sqlite", { cwd })).toEqual([]);
+  expect((await roost.request("POST", "/backups", { path: live })).status).toBe(409);
+  expect((await cli(first, "restore", live)).error.message).toContain("roost stop");
+});
 
 test("the daily backup goes to the owner's folder once, pushes out only its own oldest, and downloads", async () => {
   const folder = join(outside, "shelf");

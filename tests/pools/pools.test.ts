@@ -10,7 +10,6 @@ for (const id of ["a", "b"]) await addProvider(roost, () => faults[id] ?? [`from
 const pool = await roost.api("POST", "/pools", {
   name: "Pair",
   members: ["a/model", "b/model"],
-  first_token_seconds: 1,
 });
 
 const complete = (...texts) =>
@@ -47,11 +46,13 @@ test("a member that fails before its first token is passed over, and the convers
 });
 
 test("a silent member is passed over, and when all fail each is named", thorough, async () => {
+  await roost.api("PATCH", "/pools/pair", { first_token_seconds: 3 });
   faults.b = new Promise(() => {});
   expect(await servedBy("one", "slowly")).toBe("from a");
   faults.a = [{ status: 500, error: "Broken" }];
   const { error } = await (await complete("one", "at last")).json();
   expect(error.message).toMatch(/No member.*Broken.*b\/model wrote nothing/);
+  await roost.api("PATCH", "/pools/pair", { first_token_seconds: 60 });
   await mend();
 });
 

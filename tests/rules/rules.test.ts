@@ -137,6 +137,13 @@ test("a failed check fires a rule with its exit code", thorough, async () => {
   expect(await told(roost, rule)).toMatchObject([{ body: "exit 3 gave 3" }]);
 });
 
+test("a task that fails fires a rule once, and its steps do not", thorough, async () => {
+  const rule = await add("Tasks", "run.failed", { instructions: "{{source}} {{task_id}}" });
+  const { id } = await roost.api("POST", "/tasks", { goal: "Answer with no plan" });
+  await settled(roost, rule, 1);
+  expect(await told(roost, rule)).toMatchObject([{ body: `task ${id}` }]);
+});
+
 test("each accepted delivery is acted on once, through kills", thorough, async () => {
   const chat = await startChat(roost, {});
   const rule = await add("Relay", "webhook", { action: "message", chat_id: chat, instructions: "Note it" });
