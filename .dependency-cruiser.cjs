@@ -7,6 +7,7 @@ const rooms = {
   "durable-objects": ["contracts", "core", "platform", "migrations"],
   "native-host": ["contracts"],
   "native-host/presence": ["native-host", "client", "contracts"],
+  "native-host/doctor": ["native-host", "client", "contracts"],
   client: ["contracts"],
   cli: ["client", "contracts"],
   web: ["client", "contracts"],
@@ -24,7 +25,7 @@ module.exports = {
     ...Object.entries(rooms).map(([room, allowed]) =>
       forbid(
         `${room}-keeps-to-its-room`,
-        { path: `^${room}/`, pathNot: room === "native-host" ? "^native-host/presence/" : "^$" },
+        { path: `^${room}/`, pathNot: room === "native-host" ? "^native-host/(presence|doctor)/" : "^$" },
         { dependencyTypes: ["local"], pathNot: [`^(${[room, ...allowed].join("|")})/`, packages, "^package\\.json$"] },
       ),
     ),

@@ -1,6 +1,7 @@
 import { isatty } from "node:tty";
 import type { Machine } from "../cli/machine.ts";
 import { readSecret } from "../cli/secret-input.ts";
+import type { ActivityEntry } from "../contracts/activity.ts";
 import { exitIsShut, isMarkedLocalOnly } from "../native-host/activity/switches.ts";
 import { readManifest } from "../native-host/home/format.ts";
 import { readToken } from "../native-host/home/index.ts";
@@ -18,6 +19,13 @@ const unlocking: Unlocking = {
   onConvert: (on) => console.error(`${on ? "Encrypting" : "Decrypting"} ${layout.root}. It is safe to interrupt.`),
 };
 
+/** Only a server writes the activity log, so the next one takes these in. */
+async function record(entry: ActivityEntry): Promise<void> {
+  if (isMarkedLocalOnly(layout)) throw exitIsShut(entry.name);
+  makeHomeFolder(layout);
+  new (await import("../native-host/activity/notes.ts")).Notes(layout.activityInbox).leave(entry, { flush: true });
+}
+
 /** The host and the model library are imported on demand, so that a command such as `status` starts at once. */
 export const machine: Machine = {
   version,
@@ -28,6 +36,7 @@ export const machine: Machine = {
     const server = runningServer(layout);
     return server && { ...server, token: readToken(layout) };
   },
+  hasHome: () => Boolean(readManifest(layout)),
   isLocked: () => isLocked(layout),
   visit() {
     readManifest(layout);
@@ -49,23 +58,14 @@ export const machine: Machine = {
   openTray: async (...given) => (await import("../native-host/tray/index.ts")).openTray(...given),
   service: async () => (await import("../native-host/service/index.ts")).openService(layout),
   upkeep: async () => (await import("../native-host/storage/upkeep.ts")).openUpkeep(layout, process.env),
+  findUpdate: async (from) => (await import("../native-host/update/index.ts")).findUpdate(from, record),
   async openModels() {
     readManifest(layout);
     makeHomeFolder(layout);
-    const [{ createModelLibrary }, { Notes }, { pino }] = await Promise.all([
+    const [{ createModelLibrary }, { pino }] = await Promise.all([
       import("../native-host/models/index.ts"),
-      import("../native-host/activity/notes.ts"),
       import("pino"),
     ]);
-    return createModelLibrary({
-      folder: layout.models,
-      env: process.env,
-      log: pino({ enabled: false }),
-      // Only a server writes the activity log, so the next one takes these in.
-      async record(entry) {
-        if (isMarkedLocalOnly(layout)) throw exitIsShut(entry.name);
-        new Notes(layout.activityInbox).leave(entry, { flush: true });
-      },
-    });
+    return createModelLibrary({ folder: layout.models, env: process.env, log: pino({ enabled: false }), record });
   },
 };

@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { plural } from "../client/plural.ts";
 import { leftOutNote } from "../client/storage-wording.ts";
 import { formatBytes } from "../contracts/local-models.ts";
-import { storageRoutes } from "../contracts/storage.ts";
+import { type MadeBackup, type NewBackup, storageRoutes } from "../contracts/storage.ts";
 import type { ArchiveSummary } from "../contracts/upkeep.ts";
 import { connect } from "./connection.ts";
 import type { Machine } from "./machine.ts";
@@ -16,6 +16,9 @@ const linesOf = (...lines: (string | false | null)[]): string => lines.filter(Bo
 const described = ({ created_at, chats }: ArchiveSummary): string =>
   `backup of ${localTime(created_at)}, with ${plural(chats, "chat")}`;
 
+export const backUp = async (machine: Machine, body: NewBackup): Promise<MadeBackup> =>
+  machine.server() ? connect(machine).call(storageRoutes.backUp, { body }) : (await machine.upkeep()).backUp(body, ask);
+
 export function addBackupCommands(program: Command, machine: Machine): void {
   program
     .command("backup [path]")
@@ -24,9 +27,7 @@ export function addBackupCommands(program: Command, machine: Machine): void {
     .option("--json", "print JSON")
     .action(async (given: string | undefined, options: Output & { secrets?: boolean }) => {
       const body = { path: given && resolve(given), secrets: options.secrets };
-      const made = await (machine.server()
-        ? connect(machine).call(storageRoutes.backUp, { body })
-        : (await machine.upkeep()).backUp(body, ask));
+      const made = await backUp(machine, body);
       const keys = made.encrypted ? "It is encrypted." : options.secrets && "It holds your keys in plain text.";
       const text = `Backed up ${plural(made.chats, "chat")} and the rest of the home to ${made.path} (${formatBytes(made.bytes)}).`;
       print(options, made, linesOf(text, keys ?? false, leftOutNote(made.left_out)));

@@ -74,6 +74,7 @@ const groups: Record<string, Group> = {
   secret: async () => (await import("./secret.ts")).addSecretCommand,
   "backup restore": async () => (await import("./backup.ts")).addBackupCommands,
   storage: async () => (await import("./storage.ts")).addStorageCommands,
+  update: async () => (await import("./update.ts")).addUpdateCommand,
   doctor: async () => (await import("./doctor.ts")).addDoctorCommand,
   connect: async () => (await import("./connect.ts")).addConnectCommand,
   "status stop version": async () => (await import("./status.ts")).addStatusCommands,

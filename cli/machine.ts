@@ -4,7 +4,7 @@ import type { ServerFile } from "../contracts/home.ts";
 import type { OfflineEncryption } from "../contracts/host/encryption.ts";
 import type { ModelsCapability } from "../contracts/host/models.ts";
 import type { Service } from "../contracts/service.ts";
-import type { Upkeep } from "../contracts/upkeep.ts";
+import type { Update, Upkeep } from "../contracts/upkeep.ts";
 
 /** What the launcher lends the CLI, which itself knows only the HTTP API. */
 export interface Machine {
@@ -16,6 +16,8 @@ export interface Machine {
   pluginKit: string;
   /** The server that holds the home, if one does. */
   server(): (ServerFile & { token: string }) | undefined;
+  /** Whether Roost has ever started on the home. */
+  hasHome(): boolean;
   /** Whether any process still holds the home. */
   isLocked(): boolean;
   /** While this is held, a server that another command started for itself stays up. */
@@ -38,6 +40,8 @@ export interface Machine {
   service(): Promise<Service>;
   /** Backups and checks that need no server. */
   upkeep(): Promise<Upkeep>;
+  /** Null if there is nothing newer. */
+  findUpdate(from?: string): Promise<Update | null>;
   encryption(): Promise<OfflineEncryption>;
   /** The models folder, for when no server is running. */
   openModels(): Promise<ModelsCapability & { close(): Promise<void> }>;

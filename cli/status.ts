@@ -6,17 +6,28 @@ import { RoostError } from "../contracts/errors.ts";
 import { systemRoutes } from "../contracts/system.ts";
 import { connect } from "./connection.ts";
 import type { Machine } from "./machine.ts";
+import type { Output } from "./output.ts";
 
 /** As for an init script. */
 export const notRunningExitCode = 3;
 const stopPatienceMs = 15_000;
 
-interface Output {
-  json?: boolean;
-}
-
+/** On one line, as a status bar reads it. */
 function print({ json }: Output, value: object, text: string): void {
   console.log(json ? JSON.stringify(value) : text);
+}
+
+/** False if none was running. */
+export async function stopServer(machine: Machine): Promise<boolean> {
+  const server = machine.server();
+  if (!server) return false;
+  // The lock is held, so the pid is the server's. A signal reaches it even while workerd is down.
+  process.kill(server.pid, "SIGTERM");
+  for (const deadline = Date.now() + stopPatienceMs; machine.isLocked(); await sleep(50)) {
+    if (Date.now() > deadline)
+      throw new RoostError("unavailable", `Roost did not stop. \`kill -9 ${server.pid}\` ends it, and loses nothing.`);
+  }
+  return true;
 }
 
 export function addStatusCommands(program: Command, machine: Machine): void {
@@ -60,21 +71,8 @@ export function addStatusCommands(program: Command, machine: Machine): void {
     .description("stop the server; unfinished turns go on at the next start")
     .option("--json", "print JSON")
     .action(async (output: Output) => {
-      const server = machine.server();
-      if (!server) return print(output, { stopped: false }, `Roost is not running on ${home}.`);
-      // The lock is held, so the pid is the server's. A signal reaches it even while workerd is down.
-      process.kill(server.pid, "SIGTERM");
-      const deadline = Date.now() + stopPatienceMs;
-      while (machine.isLocked()) {
-        if (Date.now() > deadline) {
-          throw new RoostError(
-            "unavailable",
-            `Roost did not stop. \`kill -9 ${server.pid}\` ends it, and loses nothing.`,
-          );
-        }
-        await sleep(50);
-      }
-      print(output, { stopped: true }, "Roost has stopped.");
+      const stopped = await stopServer(machine);
+      print(output, { stopped }, stopped ? "Roost has stopped." : `Roost is not running on ${home}.`);
     });
 
   program

@@ -14,6 +14,7 @@ export interface Service {
   definition(args: string[]): string;
   /** Without `start`, it first runs at the next login. */
   install(args: string[], start: boolean): Promise<void>;
+  restart(): Promise<void>;
   uninstall(): Promise<void>;
   status(): Promise<ServiceStatus>;
 }

@@ -2,7 +2,7 @@
 import type { MadeBackup, NewBackup } from "./storage.ts";
 
 export interface Finding {
-  area: "install" | "server" | "data" | "backups" | "devices";
+  area: "install" | "server" | "data" | "backups" | "devices" | "trials";
   name: string;
   status: "ok" | "warning" | "fault";
   detail: string;
@@ -21,11 +21,20 @@ export interface ArchiveSummary {
 /** Resolves with the passphrase or the recovery key. */
 export type AskSecret = () => Promise<string>;
 
+export interface Update {
+  version: string;
+  /** Newest first, where the source tells. */
+  changes: string[];
+  /** Throws if it could not be installed. It changes nothing. */
+  verify(): Promise<void>;
+  install(): Promise<void>;
+}
+
 export interface Upkeep {
   backUp(options: NewBackup, ask: AskSecret): Promise<MadeBackup>;
   /** Reads all of an archive, and writes nothing. */
   check(file: string, ask: AskSecret): Promise<ArchiveSummary>;
   restore(file: string, ask: AskSecret): Promise<ArchiveSummary & { set_aside: string | null }>;
   /** With `setAside`, the next start sets aside each store that is damaged. */
-  diagnose(options: { setAside?: boolean }): Promise<Finding[]>;
+  diagnose(options: { setAside?: boolean; full?: boolean }): Promise<Finding[]>;
 }

@@ -12,7 +12,7 @@ import { serverChecks } from "./server.ts";
 export async function diagnose(
   home: HomeLayout,
   env: NodeJS.ProcessEnv,
-  { setAside }: { setAside?: boolean },
+  { setAside, full }: { setAside?: boolean; full?: boolean },
 ): Promise<Finding[]> {
   const areas = await Promise.all([
     runChecks("install", installChecks),
@@ -23,5 +23,5 @@ export async function diagnose(
     runChecks("devices", computerChecks(home, env)),
     runChecks("devices", desktopChecks(home)),
   ]);
-  return areas.flat();
+  return [...areas.flat(), ...(full ? await (await import("./trials/index.ts")).runTrials(home, env) : [])];
 }

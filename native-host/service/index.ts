@@ -38,6 +38,7 @@ export function openService(home: HomeLayout): Service {
         throw new RoostError("unavailable", `The service was not installed. ${toRoostError(error).message} ${way}`);
       }
     },
+    restart: () => system.enable(true),
     async uninstall() {
       await system.disable();
       await rm(file);

@@ -25,9 +25,10 @@ async function freshClone({ installed }) {
 }
 
 const sources = {
-  async "npm pack"() {
+  async "npm pack"(version) {
     // Packing builds, and other tests are running from this checkout's build.
     const clone = await freshClone({ installed: true });
+    if (version) await npm(clone, "pkg", "set", `version=${version}`);
     const printed = await npm(clone, "pack");
     return join(clone, printed.trim().split("\n").at(-1));
   },
@@ -68,6 +69,12 @@ test.each(kinds)(
     const tree = processTree(roost.pid);
     await roost.stop("SIGKILL");
     await expect.poll(() => survivors(tree), { timeout: 10_000 }).toEqual([]);
+
+    const cli = async (...args) => (await runRoost(args, options)).stdout;
+    if (kind === "a git URL") return expect(await cli("update")).toContain("is the newest");
+    expect(await cli("update", "--yes", "--from", await sources[kind]("99.0.0"))).toContain("99.0.0 is installed");
+    expect(await cli("version")).toBe("99.0.0\n");
+    expect(await cli("list")).toContain(testModelId);
   },
 );
 
