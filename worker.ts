@@ -16,6 +16,7 @@ import { coders } from "./functions/coders/index.ts";
 import { computer } from "./functions/computer/index.ts";
 import { connectors } from "./functions/connectors/index.ts";
 import { databases } from "./functions/databases/index.ts";
+import { deployment } from "./functions/deployment/index.ts";
 import { desktop } from "./functions/desktop/index.ts";
 import { documents } from "./functions/documents/index.ts";
 import { encryption } from "./functions/encryption/index.ts";
@@ -145,6 +146,7 @@ const features = [
   mcpServer,
   privacy,
   storage,
+  deployment,
   // Last, so that what the others record while they erase a chat is erased too.
   activity,
 ];

@@ -1,4 +1,5 @@
 import { isatty } from "node:tty";
+import { serverAt } from "../cli/connection.ts";
 import type { Machine } from "../cli/machine.ts";
 import { readSecret } from "../cli/secret-input.ts";
 import type { ActivityEntry } from "../contracts/activity.ts";
@@ -33,6 +34,7 @@ export const machine: Machine = {
   command: [process.execPath, packageFile("bin", "roost.js")],
   pluginKit: packageFile("plugin-kit"),
   server() {
+    if (process.env.ROOST_URL) return serverAt(process.env.ROOST_URL, process.env.ROOST_TOKEN);
     const server = runningServer(layout);
     return server && { ...server, token: readToken(layout) };
   },
@@ -49,6 +51,7 @@ export const machine: Machine = {
     const { startHost } = await import("../native-host/index.ts");
     return startHost({ ...options, unlocking, restart: restarts ? restart : undefined });
   },
+  hostToken: async () => (await import("../native-host/deployment/record.ts")).hostToken(layout),
   async encryption() {
     readManifest(layout);
     makeHomeFolder(layout);

@@ -1,11 +1,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { RoostClient } from "../client/index.ts";
+import { isPrivateLine } from "../contracts/deployment.ts";
 import { RoostError } from "../contracts/errors.ts";
 import type { ModelsCapability } from "../contracts/host/models.ts";
 import { localModelRoutes as routes } from "../contracts/local-models.ts";
 import type { Machine } from "./machine.ts";
 
 export type Caller = Pick<RoostClient, "call">;
+
+/** A Roost elsewhere, such as a deployment. */
+export function serverAt(url: string, token?: string): { url: string; token: string } {
+  if (!isPrivateLine(url) || !url.startsWith("http"))
+    throw new RoostError("invalid_request", "Set ROOST_URL to an https address, since a token is sent there.");
+  if (!token?.trim())
+    throw new RoostError("invalid_request", "With ROOST_URL, set ROOST_TOKEN to the owner's token or an access key.");
+  return { url: new URL(url).origin, token: token.trim() };
+}
 
 export function connect(machine: Machine): RoostClient {
   const server = machine.server();

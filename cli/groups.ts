@@ -24,6 +24,7 @@ const modelCommands: Group = async () => {
 /** In the order of the help. */
 const groups: Record<string, Group> = {
   "serve ui": async () => (await import("./serve.ts")).addServeCommands,
+  host: async () => (await import("./host.ts")).addHostCommands,
   service: async () => (await import("./service.ts")).addServiceCommands,
   chat: async () => (await import("./chat/chat.ts")).addChatCommand,
   ask: async () => (await import("./chat/ask.ts")).addAskCommand,

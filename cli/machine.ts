@@ -1,6 +1,6 @@
 import type { Verification } from "../contracts/activity.ts";
+import type { Hosting } from "../contracts/deployment.ts";
 import type { Tray, TrayListeners, TrayView } from "../contracts/desktop.ts";
-import type { ServerFile } from "../contracts/home.ts";
 import type { OfflineEncryption } from "../contracts/host/encryption.ts";
 import type { ModelsCapability } from "../contracts/host/models.ts";
 import type { Service } from "../contracts/service.ts";
@@ -14,8 +14,8 @@ export interface Machine {
   command: [string, ...string[]];
   /** The folder of the API that plugins are written against, and of a new one's files. */
   pluginKit: string;
-  /** The server that holds the home, if one does. */
-  server(): (ServerFile & { token: string }) | undefined;
+  /** The server that ROOST_URL names, or else the one that holds the home, which has a pid. */
+  server(): { url: string; token: string; pid?: number } | undefined;
   /** Whether Roost has ever started on the home. */
   hasHome(): boolean;
   /** Whether any process still holds the home. */
@@ -32,7 +32,10 @@ export interface Machine {
     restarts?: boolean;
     /** It ends with one command. */
     brief?: boolean;
-  }): Promise<{ url: string; stop(): void; stopped: Promise<void> }>;
+    hosting?: Hosting;
+  }): Promise<{ url: string; port: number; stop(): void; stopped: Promise<void> }>;
+  /** What a deployment shows its host. It is made at the first asking. */
+  hostToken(): Promise<string>;
   /** Checks an export of the activity log. */
   verifyExport(path: string): Promise<Verification & { filtered: boolean }>;
   playWav(wav: Uint8Array, signal: AbortSignal): Promise<void>;

@@ -7,13 +7,13 @@ import type { Machine } from "./machine.ts";
 import { reportFirstRun } from "./models/index.ts";
 import { findChat } from "./names.ts";
 
-function parsePort(text: string): number {
+export function parsePort(text: string): number {
   if (!/^\d+$/.test(text.trim()) || Number(text) > 65535)
     throw new InvalidArgumentError("A port is a number from 0 to 65535.");
   return Number(text);
 }
 
-function parseHost(text: string): string {
+export function parseHost(text: string): string {
   const address = text === "localhost" ? "127.0.0.1" : text.replace(/^\[(.*)\]$/, "$1");
   if (!isIP(address)) throw new InvalidArgumentError("Give an IP address of this machine, or 0.0.0.0 for all of them.");
   return isIPv6(address) ? new SocketAddress({ address, family: "ipv6" }).address : address;

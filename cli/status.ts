@@ -58,7 +58,8 @@ export function addStatusCommands(program: Command, machine: Machine): void {
       const desktop = await client.call(desktopRoutes.state, {}).catch(() => undefined);
       const microphone = desktop && describeMicrophone(desktop);
       const loaded = health.resident_models.map((model) => `${model.id} on ${model.device}`).join(", ") || "none";
-      const text = `Roost ${health.version} is ${health.status} at ${url} (pid ${pid})\nHome: ${home}\nLoaded models: ${loaded}`;
+      const place = pid ? ` (pid ${pid})\nHome: ${home}` : "";
+      const text = `Roost ${health.version} is ${health.status} at ${url}${place}\nLoaded models: ${loaded}`;
       print(
         output,
         { running: true, url, pid, home, ...health, desktop },

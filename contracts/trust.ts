@@ -63,7 +63,10 @@ const accessPolicy = z.object({
 export type AccessPolicy = z.infer<typeof accessPolicy>;
 
 const accessState = accessPolicy.extend({
-  network_address: z.string().nullable().describe("What `roost serve --host` was given, unless it is loopback"),
+  network_address: z
+    .string()
+    .nullable()
+    .describe("What `roost serve --host` was given, unless it is loopback, or a deployment's URL"),
 });
 export type AccessState = z.infer<typeof accessState>;
 

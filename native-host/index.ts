@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import type { Hosting } from "../contracts/deployment.ts";
 import type { Host } from "../contracts/host/index.ts";
 import { sandboxMethods } from "../contracts/host/sandbox.ts";
 import { sandboxImageMethods } from "../contracts/host/sandbox-image.ts";
@@ -16,6 +17,7 @@ import { createComputer } from "./computer/index.ts";
 import { createConnectors } from "./connectors/index.ts";
 import { openDatabase } from "./database/index.ts";
 import { createAgentDatabases } from "./databases/index.ts";
+import { requireLocal } from "./deployment/record.ts";
 import { createDesktop } from "./desktop/index.ts";
 import { createDocuments } from "./documents/index.ts";
 import { createEngine } from "./engine/index.ts";
@@ -27,7 +29,6 @@ import { version } from "./installation.ts";
 import { openLog } from "./log.ts";
 import { createMcp } from "./mcp/index.ts";
 import { createModelLibrary } from "./models/index.ts";
-import { portOf } from "./network/addresses.ts";
 import { createCallback } from "./oauth/callback.ts";
 import { createPackages } from "./packages/index.ts";
 import { createPeers } from "./peers/index.ts";
@@ -65,6 +66,8 @@ export interface HostOptions {
   download: boolean;
   /** It ends with one command, so it takes no keys, opens no microphone and shows no icon. */
   brief?: boolean;
+  /** Serves a deployment's worker at this address and port, and runs none of its own. */
+  hosting?: Hosting;
   unlocking?: Unlocking;
   /** Starts a new process on this port, once the host has stopped. Without it, a conversion waits for the next start. */
   restart?(port: number, env: NodeJS.ProcessEnv): void;
@@ -72,6 +75,7 @@ export interface HostOptions {
 
 export interface RunningHost {
   url: string;
+  port: number;
   /** Asks the host to stop, as `POST /shutdown` does. */
   stop(): void;
   stopped: Promise<void>;
@@ -79,7 +83,7 @@ export interface RunningHost {
 
 /** Locks the home and starts everything on it. Whatever has started is undone, in reverse, on stop or on failure. */
 export async function startHost(
-  { host: address = ownAddress, port, download, brief, unlocking, restart }: HostOptions,
+  { host: address = ownAddress, port, download, brief, hosting, unlocking, restart }: HostOptions,
   startWorker: typeof superviseWorkerd = superviseWorkerd,
 ): Promise<RunningHost> {
   const { env } = process;
@@ -92,13 +96,17 @@ export async function startHost(
 
   const layout = homeLayout(env);
   const home = own(await openUnlocked(layout, unlocking));
+  if (!hosting) requireLocal(layout);
   await prepareHome(layout, env);
   const { log, conceal, redact, listen } = own(openLog(layout.logs));
-  const database = own(openDatabase(layout.database));
+  const around = { home: layout, ownerToken: home.token, log, conceal };
+  const deployment =
+    hosting && own((await import("./deployment/index.ts")).openDeployment({ ...hosting, address, port }, around));
+  const database = own(deployment?.database ?? openDatabase(layout.database));
   // Marks a failure as handled until it is awaited below.
   database.migrated.catch(() => {});
-  const network_address = isLoopback(address) ? null : address;
-  if (network_address) await requireAccessKey(database, network_address);
+  const network_address = deployment?.url ?? (isLoopback(address) ? null : address);
+  if (network_address && !deployment) await requireAccessKey(database, network_address);
   const activity = openActivity({ database, home: layout, redact });
   const models = own(createModelLibrary({ folder: layout.models, env, log, record: activity.record }));
   const bulletin = createBulletin();
@@ -131,7 +139,7 @@ export async function startHost(
     createStorage({ home: layout, homeId: home.id, secrets, log, worker: supervised.promise, clearCache, tellWorker }),
   );
   listen(storage.overhear);
-  const ownPort = serving.promise.then(({ url }) => portOf(new URL(url)));
+  const ownPort = serving.promise.then(({ port }) => port);
   const privacy = own(createPrivacy({ models: layout.models, env, record: activity.record }));
   const computer = own(createComputer({ home: layout, env, activity, blobs, privacy, ownPort }));
   const changed = (): void => void bulletin.post({ topics: ["desktop"] });
@@ -183,7 +191,7 @@ export async function startHost(
     signIns: forPlugins.callback,
     privacy,
     computer,
-    search: own(createSearch(layout.database)),
+    search: own(createSearch(deployment?.server ?? layout.database)),
     terminals: own(
       createTerminals({ env, activity, log, changed: () => void bulletin.post({ topics: ["terminals"] }) }),
     ),
@@ -212,27 +220,29 @@ export async function startHost(
   const rpc = own(await serveRpc(host, layout.root + home.token, log));
   for (const secret of [home.token, rpc.secret, env.HF_TOKEN ?? "", env.GITHUB_TOKEN ?? ""]) conceal(secret);
 
-  const { lockDescriptor } = home;
-  const workerOptions = {
-    address,
-    port: await choosePort(address, port),
-    objectsFolder: layout.objects,
-    lockDescriptor,
-    token: home.token,
-    rpc,
-    log,
-  };
-  await settleRestore(layout, workerOptions);
-  const worker = await startWorker(workerOptions);
+  async function startOwnWorker(): Promise<RunningWorker> {
+    const workerOptions = {
+      address,
+      port: await choosePort(address, port),
+      objectsFolder: layout.objects,
+      lockDescriptor: home.lockDescriptor,
+      token: home.token,
+      rpc,
+      log,
+    };
+    await settleRestore(layout, workerOptions);
+    return startWorker(workerOptions);
+  }
+  const worker = await (deployment?.serve(host) ?? startOwnWorker());
   started.defer(() => worker.stop());
   supervised.resolve(worker);
   await database.migrated;
   await activity.recover();
   models.firstRun({ download });
 
-  url = `http://${ownAddress}:${worker.port}`;
+  url = deployment?.url ?? `http://${ownAddress}:${worker.port}`;
   ready = true;
-  serving.resolve({ url, token: home.token, socketFolder: dirname(rpc.socketPath) });
+  serving.resolve({ url, port: worker.port, token: home.token, socketFolder: dirname(rpc.socketPath) });
   if (readRecovery(layout).damaged[0]) await tellWorker(storageRoutes.recover.path);
   home.announce({ url, pid: process.pid });
   own(presence)
@@ -242,6 +252,7 @@ export async function startHost(
   const running = started.move();
   return {
     url,
+    port: worker.port,
     stop() {
       turnedKey = undefined;
       stopAsked.resolve();

@@ -1,6 +1,5 @@
 import type { BatchItem } from "drizzle-orm/batch";
 import { drizzle, type SqliteRemoteDatabase } from "drizzle-orm/sqlite-proxy";
-import type { Host } from "../contracts/host/index.ts";
 
 export type Database = SqliteRemoteDatabase;
 export type Statement = BatchItem<"sqlite">;
@@ -16,10 +15,10 @@ interface Query {
   method: string;
 }
 
-/** The host's libSQL, through drizzle. `batch` is its transaction. */
-export function connectDatabase(host: Host): Database {
+/** The shared tables, through drizzle. `batch` is its transaction. */
+export function connectDatabase(transact: (statements: Query[]) => Promise<unknown[][][]>): Database {
   async function run(statements: Query[]): Promise<{ rows: unknown[] }[]> {
-    const results = await host.database.run({ statements });
+    const results = await transact(statements);
     // For `get`, drizzle wants the one row itself, or undefined.
     return results.map((rows, index) => ({
       rows: (statements[index]?.method === "get" ? rows[0] : rows) as unknown[],

@@ -4,7 +4,7 @@ import type { Methods } from "../contracts/host/method.ts";
 import { readLines } from "./http/body.ts";
 
 /** The typed stub of the native host. */
-export function connectHost(binding: Fetcher): Host {
+export function connectHost(send: (method: string, init: RequestInit) => Promise<Response>): Host {
   async function* stream(
     method: string,
     input: unknown,
@@ -12,11 +12,7 @@ export function connectHost(binding: Fetcher): Host {
     linesOf: (response: Response) => AsyncIterable<string> | Promise<string[]> = readLines,
   ): AsyncGenerator<unknown> {
     try {
-      const response = await binding.fetch(`http://host/${method}`, {
-        method: "POST",
-        body: JSON.stringify(input),
-        signal,
-      });
+      const response = await send(method, { method: "POST", body: JSON.stringify(input), signal });
       for await (const line of await linesOf(response)) {
         const frame = JSON.parse(line) as Frame;
         if ("error" in frame) throw RoostError.fromJSON(frame.error);

@@ -2,17 +2,14 @@ import { waitUntil } from "cloudflare:workers";
 import type { ActivityEntry } from "../contracts/activity.ts";
 import { RoostError } from "../contracts/errors.ts";
 import type { Happening } from "../contracts/happenings.ts";
-import type { Host } from "../contracts/host/index.ts";
 import { type BackendAgent, backendOf } from "./backends.ts";
-import { connectDatabase, type Database } from "./database.ts";
-import { connectHost } from "./host.ts";
 import type { ModelSource, Models, SourcedModel } from "./models.ts";
 import type { AgentObject, JobsObject, SessionObject } from "./objects.ts";
+import { type Place, type PlaceBindings, placeOf } from "./place.ts";
 import { recorded } from "./recorded-model.ts";
 
 /** The bindings of `wrangler.toml`. */
-export interface Env {
-  HOST: Fetcher;
+export interface Env extends PlaceBindings {
   ASSETS: Fetcher;
   SESSIONS: DurableObjectNamespace;
   AGENTS: DurableObjectNamespace;
@@ -24,9 +21,7 @@ export interface Env {
 }
 
 /** All of the worker's I/O, as it is handed to handlers, tools and jobs. */
-export interface Platform {
-  host: Host;
-  database: Database;
+export interface Platform extends Place {
   assets: Fetcher;
   models: Models;
   backends: {
@@ -62,11 +57,11 @@ interface PlatformFeature {
 }
 
 export function createPlatform(env: Env, features: PlatformFeature[]): Platform {
-  const host = connectHost(env.HOST);
+  const place = placeOf(env);
+  const { host } = place;
   const sources = (): ModelSource[] => features.flatMap((feature) => feature.models?.(platform) ?? []);
   const platform: Platform = {
-    host,
-    database: connectDatabase(host),
+    ...place,
     assets: env.ASSETS,
     backends: {
       check: (id) => backendOf(features, id).check(platform, id),

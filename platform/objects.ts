@@ -26,12 +26,21 @@ export interface Outlook {
   mode: SessionOptions["mode"];
 }
 
+export interface Movable {
+  /** Its tables, as a backup holds them. */
+  dump(): Promise<Response>;
+  /** Puts these in the place of its tables, and resolves with whether they hold timers. `restart` must follow. */
+  load(lines: Response): Promise<boolean>;
+  /** Drops what it holds in memory. It rejects, as the object ends under the call. */
+  restart(): Promise<void>;
+}
+
 interface Wakeable {
   /** Rings its alarm now, which then sets the next one. */
   wake(): Promise<void>;
 }
 
-export interface SessionObject extends Wakeable {
+export interface SessionObject extends Wakeable, Movable {
   /** Harmless to repeat. `history` is what the chat begins with. */
   create(
     id: string,
@@ -111,7 +120,7 @@ export interface QueuedJob {
   payload: unknown;
 }
 
-export interface JobsObject extends Wakeable {
+export interface JobsObject extends Wakeable, Movable {
   /** The job is on disk when this resolves, and runs until it succeeds or is cancelled. */
   start(job: QueuedJob): Promise<void>;
   /** Has a job that needs no payload run at this time, or sooner if it is due sooner. A run under way is followed by another. */
@@ -121,7 +130,7 @@ export interface JobsObject extends Wakeable {
   importAll(jobs: QueuedJob[]): Promise<void>;
 }
 
-export interface AgentObject extends Wakeable {
+export interface AgentObject extends Wakeable, Movable {
   /** Stores the timer, then runs whatever is due. */
   setTimer(timer: Timer): Promise<void>;
   /** Only stores it, so one of the agent's own jobs can call this. */

@@ -1,13 +1,13 @@
-import { DurableObject } from "cloudflare:workers";
 import migrations from "../../migrations/agent/migrations.js";
 import type { Feature } from "../../platform/feature.ts";
 import { createPlatform, type Env } from "../../platform/index.ts";
 import type { AgentObject, Timer } from "../../platform/objects.ts";
+import { MovableObject } from "../storage/movable.ts";
 import { openStorage } from "../storage/open.ts";
 import { Timers } from "../storage/timers.ts";
 
 /** One agent's timers and outbox. */
-export class DurableAgent extends DurableObject<Env> implements AgentObject {
+export class DurableAgent extends MovableObject implements AgentObject {
   readonly #timers: Timers;
 
   constructor(state: DurableObjectState, env: Env, features: Feature[]) {

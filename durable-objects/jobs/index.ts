@@ -1,4 +1,3 @@
-import { DurableObject } from "cloudflare:workers";
 import { and, asc, count, eq, gt, lte, min } from "drizzle-orm";
 import type { DrizzleSqliteDODatabase } from "drizzle-orm/durable-sqlite";
 import { RoostError, toRoostError } from "../../contracts/errors.ts";
@@ -6,6 +5,7 @@ import migrations from "../../migrations/jobs/migrations.js";
 import type { Feature } from "../../platform/feature.ts";
 import { createPlatform, type Env, type Platform } from "../../platform/index.ts";
 import type { JobsObject, QueuedJob } from "../../platform/objects.ts";
+import { MovableObject } from "../storage/movable.ts";
 import { openStorage } from "../storage/open.ts";
 import { jobs, payloadParts } from "./tables.ts";
 
@@ -17,7 +17,7 @@ const mostQueued = 1000;
 const partLength = 250_000;
 
 /** The one queue of long work that belongs to no chat. */
-export class DurableJobs extends DurableObject<Env> implements JobsObject {
+export class DurableJobs extends MovableObject implements JobsObject {
   readonly #features: Feature[];
   readonly #platform: Platform;
   readonly #database: DrizzleSqliteDODatabase;

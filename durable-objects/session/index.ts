@@ -1,4 +1,3 @@
-import { DurableObject } from "cloudflare:workers";
 import { eq } from "drizzle-orm";
 import type { DrizzleSqliteDODatabase } from "drizzle-orm/durable-sqlite";
 import type { ApprovalAnswer } from "../../contracts/approvals.ts";
@@ -29,6 +28,7 @@ import migrations from "../../migrations/session/migrations.js";
 import type { Feature } from "../../platform/feature.ts";
 import { createPlatform, type Env } from "../../platform/index.ts";
 import type { Outlook, SessionExport, SessionObject } from "../../platform/objects.ts";
+import { MovableObject } from "../storage/movable.ts";
 import { openStorage } from "../storage/open.ts";
 import { Timers } from "../storage/timers.ts";
 import { Driver } from "./driver.ts";
@@ -46,7 +46,7 @@ const eventsPerPage = 200;
 const maxQueued = 1000;
 
 /** One chat: its log, and the driver of its turns. */
-export class DurableSession extends DurableObject<Env> implements SessionObject {
+export class DurableSession extends MovableObject implements SessionObject {
   readonly #context: Omit<StepContext, "signal">;
   readonly #database: DrizzleSqliteDODatabase;
   readonly #log: SessionLog;

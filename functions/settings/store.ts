@@ -52,6 +52,11 @@ export async function checkChange(platform: Platform, change: SettingsChange): P
 
 export async function changeSettings(platform: Platform, change: SettingsChange): Promise<Settings> {
   await checkChange(platform, change);
+  if (change.local_only && platform.deployment)
+    throw invalidField(
+      "local_only",
+      "A deployment is not on your machine. Restore its backup there to keep all local.",
+    );
   const { database } = platform;
   const { engine: engineChange = {}, ...stored } = change;
   const engine = await platform.host.engine.configure(engineChange);

@@ -12,6 +12,6 @@ export async function readCookie({ headers }: Request, platform: Platform): Prom
 }
 
 export async function setCookie(platform: Platform, secret: string, expires: Date): Promise<Record<string, string>> {
-  const options = { httpOnly: true, sameSite: "strict", path: "/", expires } as const;
+  const options = { httpOnly: true, secure: !!platform.deployment, sameSite: "strict", path: "/", expires } as const;
   return { "set-cookie": serialize(await cookieName(platform), secret, options) };
 }

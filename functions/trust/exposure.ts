@@ -1,4 +1,5 @@
 /** Where a request comes from, and whether Roost answers there at all. */
+import { isPrivateLine, loopbackName } from "../../contracts/deployment.ts";
 import { RoostError } from "../../contracts/errors.ts";
 import type { Platform } from "../../platform/index.ts";
 import { allowsOrigin, readPolicy } from "./policy.ts";
@@ -10,7 +11,6 @@ export interface Provenance {
   page?: string;
 }
 
-const loopbackName = /^(localhost|127(\.\d{1,3}){3}|\[::1\])$/;
 const addressName = /^(\d{1,3}(\.\d{1,3}){3}|\[[\da-f:.]+\])$/;
 const ownAddresses = ["127.0.0.1", "[::1]", "[::ffff:127.0.0.1]"];
 const proxyHeaders = ["forwarded", "x-forwarded-for", "x-real-ip"];
@@ -19,6 +19,7 @@ const withoutPort = (authority: string): string => authority.replace(/:\d+$/, ""
 
 /** Keeps web pages out: one whose name was pointed at this machine, and one that calls from elsewhere. */
 export async function checkExposure(request: Request, platform: Platform): Promise<Provenance> {
+  if (platform.deployment) return checkDeployed(request, platform);
   const { headers } = request;
   const host = (headers.get("host") ?? "").toLowerCase();
   const name = withoutPort(host);
@@ -39,20 +40,24 @@ export async function checkExposure(request: Request, platform: Platform): Promi
   const peer = withoutPort(String(request.cf?.clientIp ?? "unknown"));
   const direct = loopbackName.test(name) && !proxyHeaders.some((header) => headers.has(header));
   const local = direct && (ownAddresses.includes(peer) || !(await exposed()));
-  return { remote: local ? undefined : peer, page: await checkOrigin(request, host, platform) };
+  return { remote: local ? undefined : peer, page: await checkOrigin(request, `http://${host}`, platform) };
 }
 
-async function checkOrigin(
-  { headers, method }: Request,
-  host: string,
-  platform: Platform,
-): Promise<string | undefined> {
+/** Cloudflare routes only a deployment's own names to it. The address is what a caller's requests are counted by. */
+async function checkDeployed(request: Request, platform: Platform): Promise<Provenance> {
+  const { origin } = new URL(request.url);
+  if (!isPrivateLine(origin)) throw new RoostError("forbidden", "A deployment answers only over TLS. Use https.");
+  const remote = request.headers.get("cf-connecting-ip") || "unknown";
+  return { remote, page: await checkOrigin(request, origin, platform) };
+}
+
+async function checkOrigin({ headers, method }: Request, own: string, platform: Platform): Promise<string | undefined> {
   const origin = headers.get("origin");
   // A browser sends no Origin when a page embeds a script or an image, but it does say where the page is.
   const embedded =
     ["cross-site", "same-site"].includes(headers.get("sec-fetch-site") ?? "") &&
     !(method === "GET" && headers.get("sec-fetch-dest") === "document");
-  if (origin === null ? !embedded : origin.toLowerCase() === `http://${host}`) return undefined;
+  if (origin === null ? !embedded : origin.toLowerCase() === own) return undefined;
   if (origin !== null && allowsOrigin(await readPolicy(platform), origin.toLowerCase())) return origin;
   throw new RoostError(
     "forbidden",

@@ -1,6 +1,6 @@
 import { RoostError } from "../../contracts/errors.ts";
 import type { Access } from "../../contracts/route.ts";
-import type { AccessKey } from "../../contracts/trust.ts";
+import { type AccessKey, trustRoutes } from "../../contracts/trust.ts";
 import { digest } from "../../core/ids.ts";
 import type { Caller } from "../../platform/http/endpoint.ts";
 import type { Gate } from "../../platform/http/router.ts";
@@ -27,18 +27,23 @@ export const gate: Gate = async (request, access, platform, answer) => {
     countRequest(offered.id, offered.requests_per_minute ?? (await readPolicy(platform)).requests_per_minute, answer);
     return admitKey(offered, access);
   }
+  // A cookie, and the link that sets one, must not cross a network in the clear.
+  const takesPasses = !remote || platform.deployment !== undefined;
+  // Browsers attach the cookie for a page on any port of this host, so it counts only from Roost's own.
+  const cookie = takesPasses && !page && !offered ? await readCookie(request, platform) : undefined;
+  if (cookie && (await holdsPass(platform, "cookie", cookie))) return { kind: "owner", through: "cookie" };
   const stranger = remote ?? page;
   if (stranger) countRequest(stranger, (await readPolicy(platform)).requests_per_minute, answer);
   if (offered) throw offered;
+  // The code in the link is its key.
+  if (takesPasses && new URL(request.url).pathname === trustRoutes.signIn.path) return guest;
   if (remote) {
+    const orLink = takesPasses ? " `roost ui` signs the owner's browser in." : "";
     throw new RoostError(
       "unauthorized",
-      "A caller on the network needs an access key, as `Authorization: Bearer` or `x-api-key`. The owner makes one with `roost keys create`.",
+      `A caller on the network needs an access key, as \`Authorization: Bearer\` or \`x-api-key\`. The owner makes one with \`roost keys create\`.${orLink}`,
     );
   }
-  // Browsers attach the cookie for a page on any port of this host, so it counts only from Roost's own.
-  const cookie = page ? undefined : await readCookie(request, platform);
-  if (cookie && (await holdsPass(platform, "cookie", cookie))) return { kind: "owner", through: "cookie" };
   if (access === "models") return guest;
   const orKey = access === "owner" ? "" : ` An access key with the scope ${access} also works.`;
   throw new RoostError(

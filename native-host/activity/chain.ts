@@ -37,6 +37,8 @@ export class Chain {
       // Work that outlives its chat must not bring back what was erased.
       const erased = entry.detail && entry.session_id && (await this.#table.has(erasureKey(entry.session_id)));
       const row = rowAfter(head, erased ? { ...entry, detail: null } : entry);
+      // A server may store the row though its answer is lost, and then the head has to be found again.
+      this.#head = undefined;
       await this.#table.insert(row, erased ? [] : await along?.(row));
       this.#head = { seq: row.seq, hash: row.hash };
       writeHead(this.#headFile, this.#head);

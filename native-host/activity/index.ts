@@ -41,7 +41,11 @@ export function openActivity({ database, home, redact }: Dependencies): Activity
 
   const contents = new Contents(database);
   let switches: Promise<Switches> | undefined;
-  const settings = (): Promise<Switches> => (switches ??= readSwitches(database, home));
+  const settings = (): Promise<Switches> =>
+    (switches ??= readSwitches(database, home).catch((error: unknown) => {
+      switches = undefined;
+      throw error;
+    }));
   // A clearing would look like damage to a check that is under way.
   const inTurn = createSlots(1);
 

@@ -35,10 +35,13 @@ const treatments: Record<keyof HomeLayout, "copied" | "linked" | "dropped" | "st
   spareKeys: "dropped",
   recovery: "dropped",
   suspects: "dropped",
+  // A backup holds a deployment's stores, so what it restores is a local home.
+  deployment: "dropped",
   root: "stays",
   lock: "stays",
   visits: "stays",
   token: "stays",
+  hostToken: "stays",
   server: "stays",
   wakeTimer: "stays",
   // The browser's profile, whose sign-ins must not travel in an archive.

@@ -3,7 +3,7 @@
  *
  *   manifest.json                 The `manifest` below. It states the size of all that follows.
  *   home/PATH                     The home's files as they are stored, `roost.db` among them (see contents.ts).
- *   objects/BINDING/NAME.jsonl    Each Durable Object's tables (see durable-objects/transfer.ts).
+ *   objects/BINDING/NAME.jsonl    Each Durable Object's tables (see durable-objects/storage/lines.ts).
  *   home/secrets.json             Only when asked for, with every value in it.
  *   SHA256SUMS                    A line for each file before it, as `sha256sum -c` reads them.
  *
@@ -30,9 +30,6 @@ export const manifest = z.object({
   bytes: z.int().min(0),
 });
 export type Manifest = z.infer<typeof manifest>;
-
-export const bindings = ["SESSIONS", "AGENTS", "JOBS"] as const;
-export type Binding = (typeof bindings)[number];
 
 /** The reader of tar's long names takes a line break for the end of one, so its symbol stands in for it. */
 export const toEntryName = (path: string): string => path.replaceAll("\n", "\u240a");

@@ -5,7 +5,7 @@
  */
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, rm, stat } from "node:fs/promises";
+import { mkdir, mkdtemp, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { invalidField, RoostError, toRoostError } from "../../contracts/errors.ts";
 import type { BackupKind, MadeBackup, NewBackup } from "../../contracts/storage.ts";
@@ -16,6 +16,7 @@ import { packageFile } from "../installation.ts";
 import type { Secrets } from "../secrets/index.ts";
 import { apart } from "../storage/apart.ts";
 import { heldKey } from "../vault/index.ts";
+import { layoutAt } from "./contents.ts";
 import type { Mirror } from "./mirror.ts";
 import { requireFolder, requireOutside, Shelf } from "./shelf.ts";
 
@@ -26,6 +27,8 @@ export interface Order {
   secrets?: Secrets;
   /** Keeps workerd still while `during` runs. Without it, the caller holds the home and nothing runs on it. */
   freeze?(during: () => void): void;
+  /** Fetches the stores that are not in the home. */
+  copyStores?(stage: string): Promise<void>;
   signal?: AbortSignal;
 }
 
@@ -35,6 +38,21 @@ const longestFreezeMs = 60_000;
 function catchUp(job: Mirror): void {
   const args = [packageFile("dist", "catch-up.js"), JSON.stringify(job)];
   execFileSync(process.execPath, args, { timeout: longestFreezeMs, killSignal: "SIGKILL", env: {}, stdio: "pipe" });
+}
+
+/** The files are caught up last, so that none is missing that a row names. The log's head must not be past its table. */
+async function gather(
+  home: HomeLayout,
+  stage: string,
+  copyStores: (stage: string) => Promise<void>,
+  files: () => void,
+): Promise<void> {
+  const head = await readFile(home.activityHead);
+  await copyStores(stage);
+  files();
+  const copy = layoutAt(join(stage, "home"));
+  await rename(layoutAt(stage).database, copy.database);
+  await writeFile(copy.activityHead, head);
 }
 
 async function valuesOf(secrets: Secrets): Promise<Record<string, { value: string }>> {
@@ -60,9 +78,9 @@ async function destination(home: HomeLayout, path: string): Promise<[folder: str
 
 /** One at a time. Resolves with null for an empty home, which is backed up only by hand. */
 export async function makeBackup(home: HomeLayout, order: Order): Promise<MadeBackup | null> {
-  const { kind, secrets, freeze, signal } = order;
+  const { kind, secrets, freeze, copyStores, signal } = order;
   const id = readManifest(home)?.id;
-  if (!id || !existsSync(home.database)) return null;
+  if (!id || !(copyStores || existsSync(home.database))) return null;
   const shelf = new Shelf(home, id);
   if (!order.path && shelf.folder !== home.backups) await requireFolder(shelf.folder);
   const [folder, given] = await destination(home, order.path ?? shelf.folder);
@@ -74,10 +92,19 @@ export async function makeBackup(home: HomeLayout, order: Order): Promise<MadeBa
     const copy = { root: home.root, into: join(stage, "home"), since: Date.now() };
     await apart("mirror", copy, signal);
     const [created_at, encrypted] = [new Date().toISOString(), heldKey() !== undefined];
-    freeze?.(() => catchUp(copy));
+    if (copyStores) await gather(home, stage, copyStores, () => catchUp(copy));
+    else freeze?.(() => catchUp(copy));
     const name = given ?? shelf.nameFor(kind, created_at, encrypted);
     const file = join(folder, name);
-    const packing = { home, stage, file, created_at, unlessEmpty: kind !== "manual", secrets: values };
+    const packing = {
+      home,
+      stage,
+      file,
+      created_at,
+      unlessEmpty: kind !== "manual",
+      dumped: !!copyStores,
+      secrets: values,
+    };
     const packed = await apart("pack", packing, signal);
     // A backup that lacks a store must not push out one that has it.
     if (packed?.left_out.length === 0) await shelf.rotate();

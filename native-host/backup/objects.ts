@@ -7,16 +7,17 @@ import { dirname, join } from "node:path";
 import type { Readable } from "node:stream";
 import { json, text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
+import type { Client } from "@libsql/client/sqlite3";
+import type { objectBindings } from "../../contracts/deployment.ts";
 import { diskFull, RoostError } from "../../contracts/errors.ts";
 import { isDiskFull } from "../home/space.ts";
 import { packageFile } from "../installation.ts";
 import { spawnTethered } from "../processes/tether.ts";
 import { workerdNames } from "../workerd/config.ts";
 import { workerdBinary } from "../workerd/process.ts";
-import type { Binding } from "./format.ts";
 
 export interface ObjectName {
-  binding: Binding;
+  binding: (typeof objectBindings)[number];
   name: string;
 }
 
@@ -27,7 +28,18 @@ const objectsPerProcess = 200;
 
 export const saysCorrupt = (message: string): boolean => /SQLITE_(CORRUPT|NOTADB)/.test(message);
 
-const fileOf = (folder: string, { binding, name }: ObjectName): string => join(folder, binding, `${name}.jsonl`);
+/** Every object has a row before its first write. */
+export async function objectsListedIn(client: Client): Promise<ObjectName[]> {
+  const listed = async (binding: ObjectName["binding"], table: string): Promise<ObjectName[]> =>
+    (await client.execute(`SELECT id FROM ${table}`)).rows.map(({ id }) => ({ binding, name: String(id) }));
+  return [
+    ...(await listed("SESSIONS", "sessions")),
+    ...(await listed("AGENTS", "agents")),
+    { binding: "JOBS", name: "jobs" },
+  ];
+}
+
+export const fileOf = (folder: string, { binding, name }: ObjectName): string => join(folder, binding, `${name}.jsonl`);
 
 /** Resolves with what workerd complained of. Work that fails ends the process, since a damaged object may have. */
 async function withWorkerd(folder: string, work: (send: Send) => Promise<void>): Promise<string | undefined> {

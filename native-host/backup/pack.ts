@@ -13,7 +13,7 @@ import { openFile } from "../storage/sqlite.ts";
 import { heldKey, openArchive, protectArchive } from "../vault/index.ts";
 import { belongs, layoutAt, nameOf } from "./contents.ts";
 import { archiveFormat } from "./format.ts";
-import { dumpObjects, type ObjectName } from "./objects.ts";
+import { dumpObjects, type ObjectName, objectsListedIn } from "./objects.ts";
 import { readArchive } from "./read.ts";
 import { walk } from "./walk.ts";
 import { archiveOf } from "./write.ts";
@@ -25,6 +25,8 @@ export interface Packing {
   file: string;
   created_at: string;
   unlessEmpty: boolean;
+  /** Whether `objects` in the stage is filled already. */
+  dumped: boolean;
   secrets?: Record<string, { value: string }>;
 }
 
@@ -36,33 +38,35 @@ export interface Packed {
 /** Roost fills these by itself, also in a home that nobody has used. */
 const fillsItself = /^(sqlite_|__drizzle|search_|activity|passes$|access_policy$|heartbeat|triggers$|memory_consolid)/;
 
-/** Every object has a row before its first write. */
 async function survey(database: string): Promise<{ objects: ObjectName[]; isEmpty: boolean }> {
   const fault = await faultOf({ store: "database", file: database }, "whole");
   if (fault) throw new RoostError("conflict", `The database is damaged (${fault}). Run \`roost doctor\`.`);
   using client = openFile(database);
   const column = async (sql: string): Promise<string[]> => (await client.execute(sql)).rows.map((row) => `${row[0]}`);
-  const [sessions, agents] = [await column("SELECT id FROM sessions"), await column("SELECT id FROM agents")];
-  let isEmpty = agents.length <= 1;
+  const objects = await objectsListedIn(client);
+  let isEmpty = objects.filter(({ binding }) => binding === "AGENTS").length <= 1;
   for (const table of await column("SELECT name FROM sqlite_master WHERE type = 'table' AND name <> 'agents'")) {
     isEmpty &&= fillsItself.test(table) || (await column(`SELECT 1 FROM "${table}" LIMIT 1`)).length === 0;
   }
   await client.execute("PRAGMA wal_checkpoint(TRUNCATE)");
-  const objects: ObjectName[] = [
-    ...sessions.map((name) => ({ binding: "SESSIONS" as const, name })),
-    ...agents.map((name) => ({ binding: "AGENTS" as const, name })),
-    { binding: "JOBS", name: "jobs" },
-  ];
   return { objects, isEmpty };
 }
 
 /** Resolves with null for an empty home that need not be backed up. */
-export async function pack({ home, stage, file, created_at, unlessEmpty, secrets }: Packing): Promise<Packed | null> {
+export async function pack({
+  home,
+  stage,
+  file,
+  created_at,
+  unlessEmpty,
+  dumped,
+  secrets,
+}: Packing): Promise<Packed | null> {
   if (existsSync(home.keys) && !heldKey()) throw new RoostError("forbidden", "This home is locked. Unlock it first.");
   const copy = layoutAt(join(stage, "home"));
   const { objects, isEmpty } = await survey(copy.database);
   if (isEmpty && unlessEmpty) return null;
-  const left_out = await dumpObjects(copy.objects, join(stage, "objects"), objects);
+  const left_out = dumped ? [] : await dumpObjects(copy.objects, join(stage, "objects"), objects);
 
   const journal = `${nameOf("database")}-wal`;
   const files = walk(copy.root, "", (path) => path === nameOf("objects") || path === journal)

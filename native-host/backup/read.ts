@@ -7,29 +7,21 @@ import { pipeline as chain, PassThrough, Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
 import { Parser, type ReadEntry } from "tar";
+import { objectBindings } from "../../contracts/deployment.ts";
 import { RoostError, toRoostError } from "../../contracts/errors.ts";
 import { formatBytes } from "../../contracts/local-models.ts";
 import { errorCode } from "../files/disk.ts";
 import { currentFormat } from "../home/format.ts";
 import { freeBytes } from "../home/space.ts";
 import { belongs } from "./contents.ts";
-import {
-  archiveFormat,
-  bindings,
-  fromEntryName,
-  type Manifest,
-  manifest,
-  manifestName,
-  sumLine,
-  sumsName,
-} from "./format.ts";
+import { archiveFormat, fromEntryName, type Manifest, manifest, manifestName, sumLine, sumsName } from "./format.ts";
 
 const mostManifestBytes = 2 ** 20;
 const mostEntries = 5_000_000;
 /** The most that an entry takes beside its content: its headers, its padding and its line of the sums. */
 const entryBytes = 16 * 1024;
 const diskBlockBytes = 4096;
-const objectPath = new RegExp(`^objects/(${bindings.join("|")})/[\\w-]{1,200}\\.jsonl$`);
+const objectPath = new RegExp(`^objects/(${objectBindings.join("|")})/[\\w-]{1,200}\\.jsonl$`);
 
 const refusal = (why: string, way = "Use another backup"): RoostError =>
   new RoostError("invalid_request", `${why}. Nothing was changed. ${way}.`);

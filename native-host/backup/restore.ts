@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { copyFile, mkdir, mkdtemp, rm, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { objectBindings } from "../../contracts/deployment.ts";
 import { RoostError } from "../../contracts/errors.ts";
 import type { ArchiveSummary, AskSecret, Upkeep } from "../../contracts/upkeep.ts";
 import { readHead } from "../activity/head.ts";
@@ -17,7 +18,7 @@ import { settle } from "../vault/open.ts";
 import { isSealedBy } from "../vault/stored.ts";
 import { unlock } from "../vault/unlock.ts";
 import { layoutAt } from "./contents.ts";
-import { bindings, type Manifest } from "./format.ts";
+import type { Manifest } from "./format.ts";
 import { loadObjects, type ObjectName } from "./objects.ts";
 import { readArchive } from "./read.ts";
 import { swap } from "./swap.ts";
@@ -38,7 +39,7 @@ export async function checkArchive(file: string, ask: AskSecret): Promise<Archiv
 
 async function objectsIn(folder: string): Promise<ObjectName[]> {
   const objects: ObjectName[] = [];
-  for (const binding of bindings) {
+  for (const binding of objectBindings) {
     for (const file of await namesIn(join(folder, binding))) objects.push({ binding, name: basename(file, ".jsonl") });
   }
   return objects;

@@ -10,6 +10,8 @@ export type HomeLayout = Record<
   | "visits"
   | "token"
   | "server"
+  | "deployment"
+  | "hostToken"
   | "database"
   | "agentDatabases"
   | "wakeTimer"
@@ -58,6 +60,8 @@ export function homeLayout(env: NodeJS.ProcessEnv): HomeLayout {
     visits: join(root, "visits"),
     token: join(root, "token"),
     server: join(root, "server.json"),
+    deployment: join(root, "deployment.json"),
+    hostToken: join(root, "host-token"),
     database: join(root, "roost.db"),
     agentDatabases: join(root, "databases"),
     wakeTimer: join(root, "wake-timer"),

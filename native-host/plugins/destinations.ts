@@ -37,8 +37,6 @@ export interface Destination {
   addresses: LookupAddress[];
 }
 
-export const portIn = ({ url }: { url: string }): number => portOf(new URL(url));
-
 /** With a relay, a granted `https://HOST/PATH` goes to `RELAY/HOST/PATH`. */
 export async function destinationOf(
   asked: URL,

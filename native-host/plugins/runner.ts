@@ -10,7 +10,7 @@ import { createAgentDatabases } from "../databases/index.ts";
 import { Backoff } from "../processes/backoff.ts";
 import { Allowance } from "./allowance.ts";
 import { lackOf, settingsOf } from "./choices.ts";
-import { destinationOf, grantedHost, portIn } from "./destinations.ts";
+import { destinationOf, grantedHost } from "./destinations.ts";
 import { createGateway, type GatewayOwner } from "./gateway.ts";
 import { createHostCalls, type WorkerAddress } from "./host-calls.ts";
 import { PluginLog } from "./plugin-log.ts";
@@ -21,6 +21,8 @@ import { databaseName } from "./store.ts";
 import { watch, withinSeconds } from "./watchdog.ts";
 
 export interface Serving extends WorkerAddress {
+  /** The one that Roost listens on, on this machine. */
+  port: number;
   /** Private, and with a short path. */
   socketFolder: string;
 }
@@ -148,7 +150,7 @@ export class Runner {
     const { limits } = store.require(this.#id).manifest;
     this.#hostCall ??= createHostCalls(this.#id, { store, database: this.#database, worker: serving });
     const gateway = createGateway({
-      destination: (url) => destinationOf(url, store.require(this.#id).grant, portIn(serving), relay),
+      destination: (url) => destinationOf(url, store.require(this.#id).grant, serving.port, relay),
       authorizer: (url) => {
         const installed = store.require(this.#id);
         return grantedHost(installed.manifest.oauth?.hosts ?? [], url) ? signIns.of(installed) : undefined;

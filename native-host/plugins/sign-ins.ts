@@ -6,14 +6,14 @@ import type { BegunSignIn, SignInStanding } from "../../contracts/sign-in.ts";
 import type { Callback } from "../oauth/callback.ts";
 import type { PluginAuthorizer } from "./authorizer.ts";
 import { settingsOf } from "./choices.ts";
-import { type Destination, destinationOf, portIn } from "./destinations.ts";
+import { type Destination, destinationOf } from "./destinations.ts";
 import type { Installed } from "./store.ts";
 
 interface Dependencies {
   role: "plugin" | "connector";
   secrets: Host["secrets"];
   callback: Callback;
-  serving: Promise<{ url: string }>;
+  serving: Promise<{ port: number }>;
   relay?: string;
   secretOf(id: string): { name: string };
   clientSecret(id: string): Promise<string | null>;
@@ -83,7 +83,7 @@ export class SignIns {
     const { role, permit, record, serving, relay } = this.#around;
     const whose = { purpose: `${role}-sign-in`, caller: `${role}:${id}` };
     await permit(requestEntry("POST", url, whose));
-    const destination = await destinationOf(url, this.#kept.get(id)?.grant ?? [], portIn(await serving), relay);
+    const destination = await destinationOf(url, this.#kept.get(id)?.grant ?? [], (await serving).port, relay);
     await record(requestEntry("POST", destination.url, whose));
     return destination;
   }

@@ -34,8 +34,7 @@ export async function serveRpc(host: Host, key: string, log: Logger): Promise<Rp
 
   // Closing an idle connection would race with workerd reusing it.
   const server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
-    const offered = Buffer.from(String(request.headers[hostSecretHeader]));
-    if (offered.length === secret.length && timingSafeEqual(offered, Buffer.from(secret))) {
+    if (holdsSecret(request, secret)) {
       void answer(host, request, response, log);
     } else {
       response.writeHead(403).end();
@@ -53,7 +52,17 @@ export async function serveRpc(host: Host, key: string, log: Logger): Promise<Rp
   };
 }
 
-async function answer(host: Host, request: IncomingMessage, response: ServerResponse, log: Logger): Promise<void> {
+export function holdsSecret({ headers }: IncomingMessage, secret: string): boolean {
+  const offered = Buffer.from(String(headers[hostSecretHeader]));
+  return offered.length === secret.length && timingSafeEqual(offered, Buffer.from(secret));
+}
+
+export async function answer(
+  host: Host,
+  request: IncomingMessage,
+  response: ServerResponse,
+  log: Logger,
+): Promise<void> {
   const hangUp = new AbortController();
   response.once("close", () => hangUp.abort(hungUp));
   const line = (frame: Frame): string => `${JSON.stringify(frame)}\n`;

@@ -1,12 +1,13 @@
 /** Passes a sandboxed program's request on to one of a few routes, in its own agent's name and no other. */
 import { hash, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
-import { type IncomingMessage, type ServerResponse, request as send } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
 import { RoostError, toRoostError } from "../../contracts/errors.ts";
 import { bridgeLimits, bridgePath, bridgeRoutes } from "../../contracts/sandbox-bridge.ts";
 import { Allowance } from "../plugins/allowance.ts";
 import type { WorkerAddress } from "../plugins/host-calls.ts";
+import { requestFor } from "../workerd/call.ts";
 import type { Bridge } from "./open-box.ts";
 import type { Veil } from "./secrets.ts";
 
@@ -78,7 +79,7 @@ export function bridgeTo(serving: Promise<WorkerAddress>, veilOf: (agent: string
     response.once("close", () => gone.abort());
     const body = method === "POST" ? await bodyOf(request, await veilOf(agent)) : undefined;
     const worker = await serving;
-    const onward = send(worker.url + route.path.replace(":id", agent), {
+    const onward = requestFor(worker.url)(worker.url + route.path.replace(":id", agent), {
       method,
       headers: { authorization: `Bearer ${worker.token}` },
       agent: false,

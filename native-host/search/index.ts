@@ -3,13 +3,14 @@ import { Worker } from "node:worker_threads";
 import { RoostError } from "../../contracts/errors.ts";
 import type { Host } from "../../contracts/host/index.ts";
 import type { Ranking, RankRequest } from "../../contracts/host/search.ts";
+import type { ServerAddress } from "../database/index.ts";
 import { packageFile } from "../installation.ts";
 
 const idleMs = 5 * 60_000;
 
 export type RankerAnswer = { ranking: Ranking } | { error: string };
 
-export function createSearch(database: string): Host["search"] & { close(): Promise<void> } {
+export function createSearch(database: string | ServerAddress): Host["search"] & { close(): Promise<void> } {
   let ranker: Worker | undefined;
   let idle: NodeJS.Timeout | undefined;
   let free: Promise<unknown> = Promise.resolve();

@@ -22,7 +22,7 @@ interface Dependencies {
   homeId: string;
   secrets: Secrets;
   log: Logger;
-  worker: Promise<Pick<RunningWorker, "freeze">>;
+  worker: Promise<Pick<RunningWorker, "freeze" | "copyStores">>;
   clearCache(): Promise<unknown>;
   tellWorker(path: string): Promise<boolean>;
 }
@@ -57,7 +57,8 @@ export function createStorage(dependencies: Dependencies): StorageKeeper {
   const suspect = (): void => void scan().catch((err: unknown) => log.warn({ err }, "the stores were not checked"));
 
   async function backUp(order: Order): ReturnType<typeof makeBackup> {
-    const made = await makeBackup(home, { ...order, freeze: (await worker).freeze, signal }).catch((error: Error) => {
+    const { freeze, copyStores } = await worker;
+    const made = await makeBackup(home, { ...order, freeze, copyStores, signal }).catch((error: Error) => {
       suspect();
       throw error;
     });

@@ -3,6 +3,7 @@ import { closeSync, existsSync } from "node:fs";
 import type { Upkeep } from "../../contracts/upkeep.ts";
 import { makeBackup, requireMade } from "../backup/make.ts";
 import { checkArchive, restore } from "../backup/restore.ts";
+import { requireLocal } from "../deployment/record.ts";
 import { diagnose } from "../doctor/index.ts";
 import { readManifest } from "../home/format.ts";
 import { takeHome } from "../home/index.ts";
@@ -21,6 +22,7 @@ export function openUpkeep(home: HomeLayout, env: NodeJS.ProcessEnv): Upkeep {
     async backUp({ path, secrets: wanted }, ask) {
       if (!existsSync(home.root)) return requireMade(home, null);
       return holding(async () => {
+        requireLocal(home);
         const keys = readKeyFile(home);
         if (keys) {
           const key = await unlock(home.root, keys, ask);

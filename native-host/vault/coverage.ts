@@ -36,6 +36,9 @@ const coverage = {
   visits: "plain",
   token: "plain",
   server: "plain",
+  // A home that has a deployment is not encrypted.
+  deployment: "plain",
+  hostToken: "plain",
   wakeTimer: "plain",
   localOnly: "plain",
   activityHead: "plain",

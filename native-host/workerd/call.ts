@@ -1,10 +1,18 @@
 import { once } from "node:events";
 import { type IncomingMessage, request } from "node:http";
 
+/** Node's `request` for the worker's address. TLS is loaded only for a deployment. */
+export const requestFor = (url: string): typeof request =>
+  url.startsWith("https:") ? process.getBuiltinModule("node:https").request : request;
+
 /** Posts to a route of the worker as the owner. Resolves with whether that succeeded. */
 export async function callWorker(url: string, token: string, path: string): Promise<boolean> {
   // Not `fetch`, whose code would stay in the memory of an idle host.
-  const sent = request(url + path, { method: "POST", headers: { authorization: `Bearer ${token}` }, agent: false });
+  const sent = requestFor(url)(url + path, {
+    method: "POST",
+    headers: { authorization: `Bearer ${token}` },
+    agent: false,
+  });
   // A reset after the answer has begun would be an error that nobody hears.
   const [answer] = (await once(sent.on("error", () => {}).end(), "response").catch(() => [])) as IncomingMessage[];
   return answer?.resume().statusCode === 200;

@@ -10,6 +10,8 @@ export interface RunningWorker {
   port: number;
   /** Keeps it from running, and so from writing, while `during` does. Its clients only wait. */
   freeze(during: () => void): void;
+  /** Copies a deployment's objects and tables into this folder. A local worker's are files of the home. */
+  copyStores?(stage: string): Promise<void>;
   stop(): Promise<void>;
 }
 

@@ -19,7 +19,8 @@ async function modulesOf(entry: string, plugins: Plugin[]): Promise<{ name: stri
     write: false,
     format: "esm",
     conditions: ["workerd", "worker", "browser"],
-    external: ["cloudflare:*", "node:*"],
+    // Only a deployment loads libSQL's client, and wrangler bundles that worker.
+    external: ["cloudflare:*", "node:*", "@libsql/client/http"],
     loader: { ".sql": "text" },
     plugins,
     minify: true,

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { addProvider } from "../support/provider.ts";
 import { eventually, startRoost } from "../support/roost.ts";
@@ -33,7 +32,7 @@ export async function startAway(options = {}) {
     },
     /** Changes what is stored, as time would have. */
     sql(statement, ...values) {
-      using database = new DatabaseSync(join(world.roost.home, "roost.db"), { timeout: 10_000 });
+      using database = new DatabaseSync(world.roost.databaseFile, { timeout: 10_000 });
       return database.prepare(statement).all(...values);
     },
   });

@@ -5,7 +5,7 @@ import { beforeAll, expect, test } from "vitest";
 import { temporaryFolder } from "../support/folders.ts";
 import { thorough } from "../support/lanes.ts";
 import { saidLast } from "../support/provider.ts";
-import { eventually, startRoost } from "../support/roost.ts";
+import { eventually, onCloudflare, startRoost } from "../support/roost.ts";
 import { followScript, openChat, script, shell, toolResults, wrapped } from "../support/script.ts";
 import { startAway } from "./fixture.ts";
 
@@ -180,6 +180,20 @@ test(
   },
 );
 
+/** A deployment's cron trigger fires. A local one's time passes while Roost is off. */
+async function keepHouse() {
+  if (onCloudflare) return fetch(`${world.roost.url}/cdn-cgi/handler/scheduled`);
+  await world.roost.stop();
+  const files = globSync(join(world.roost.home, "**/roost-Jobs/*.sqlite")).filter((file) => !file.includes("metadata"));
+  {
+    using jobs = new DatabaseSync(files[0]);
+    const { not_before } = jobs.prepare("SELECT not_before FROM jobs WHERE name = 'housekeeping'").get();
+    expect(new Date(not_before).toISOString()).toMatch(/T03:17:00/);
+    jobs.exec("UPDATE jobs SET not_before = 1 WHERE name = 'housekeeping'");
+  }
+  world.roost = await startRoost({ home: world.roost.home });
+}
+
 test(
   "after three days of sleep each policy holds, every time is in the history, and the zone is followed",
   thorough,
@@ -210,7 +224,7 @@ test(
     const listed = await world.runs(flood.id);
     expect(listed.findLast(({ status }) => status === "missed").reason).toMatch(/more times than are listed/);
 
-    // The day's housekeeping falls due while Roost is off, trims that history, and drops the wake-ups that are long over.
+    // The day's housekeeping trims that history, and drops the wake-ups that are long over.
     const over = [];
     for (const [by, age] of [
       ["agent", 8 * day],
@@ -225,17 +239,7 @@ test(
       "INSERT INTO trigger_runs (trigger_id, key, status, due_at, noticed_at) VALUES (?, 'old', 'missed', 0, 0)",
       flood.id,
     );
-    await world.roost.stop();
-    const files = globSync(join(world.roost.home, "**/roost-Jobs/*.sqlite")).filter(
-      (file) => !file.includes("metadata"),
-    );
-    {
-      using jobs = new DatabaseSync(files[0]);
-      const { not_before } = jobs.prepare("SELECT not_before FROM jobs WHERE name = 'housekeeping'").get();
-      expect(new Date(not_before).toISOString()).toMatch(/T03:17:00/);
-      jobs.exec("UPDATE jobs SET not_before = 1 WHERE name = 'housekeeping'");
-    }
-    world.roost = await startRoost({ home: world.roost.home });
+    await keepHouse();
     await expect
       .poll(() => world.sql("SELECT count(*) AS kept FROM trigger_runs WHERE trigger_id = ?", flood.id)[0].kept)
       .toBe(10_000);

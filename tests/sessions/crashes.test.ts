@@ -6,7 +6,7 @@ import { eventsUntil, lines, say, startChat, viewWhen, whenIdle } from "../suppo
 import { thorough } from "../support/lanes.ts";
 import { processTree } from "../support/processes.ts";
 import { addProvider, saidLast } from "../support/provider.ts";
-import { eventually, startRoost } from "../support/roost.ts";
+import { eventually, onCloudflare, startRoost } from "../support/roost.ts";
 import { testModelFile } from "../support/test-model.ts";
 
 const question = "Write three paragraphs about the history of lighthouses.";
@@ -88,20 +88,25 @@ test("queued messages and a job set for later all survive a kill, and each runs 
   expect(job.messages[0].at >= at).toBe(true);
 });
 
-test("a turn and a job go on unwatched though the kill has lost every alarm", thorough, async () => {
-  let roost = await startRoost();
-  const { model, requests } = await addProvider(roost, async function* (_body, { closed }) {
-    if (requests.length === 1) await closed;
-    yield "Answered";
-  });
-  await startChat(roost, { model }, "Cut off");
-  await eventually(() => requests[0]);
-  await eventually(async () => (await roost.api("GET", "/sessions")).data[0].state === "running");
-  await roost.api("POST", "/agents/default/dispatch", { model, text: "Later", at: new Date(Date.now() + 2000) });
-  await roost.stop("SIGKILL");
-  const alarms = globSync(join(roost.home, "**/metadata.sqlite*"));
-  expect(alarms).not.toEqual([]);
-  for (const file of alarms) rmSync(file);
-  roost = await roost.restart();
-  await expect.poll(() => requests.map(({ body }) => saidLast(body)).sort()).toEqual(["Cut off", "Cut off", "Later"]);
-});
+// Cloudflare keeps alarms itself, in no file that a kill of the host could lose.
+test.skipIf(onCloudflare)(
+  "a turn and a job go on unwatched though the kill has lost every alarm",
+  thorough,
+  async () => {
+    let roost = await startRoost();
+    const { model, requests } = await addProvider(roost, async function* (_body, { closed }) {
+      if (requests.length === 1) await closed;
+      yield "Answered";
+    });
+    await startChat(roost, { model }, "Cut off");
+    await eventually(() => requests[0]);
+    await eventually(async () => (await roost.api("GET", "/sessions")).data[0].state === "running");
+    await roost.api("POST", "/agents/default/dispatch", { model, text: "Later", at: new Date(Date.now() + 2000) });
+    await roost.stop("SIGKILL");
+    const alarms = globSync(join(roost.home, "**/metadata.sqlite*"));
+    expect(alarms).not.toEqual([]);
+    for (const file of alarms) rmSync(file);
+    roost = await roost.restart();
+    await expect.poll(() => requests.map(({ body }) => saidLast(body)).sort()).toEqual(["Cut off", "Cut off", "Later"]);
+  },
+);

@@ -6,9 +6,17 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll } from "vitest";
 import { RoostClient } from "../../client/index.ts";
 import { projectRoot, temporaryFolder } from "./folders.ts";
+import { startDeployment } from "./wrangler.ts";
+
+/** `npm run test:cloudflare`: each server is `roost host` behind `wrangler dev --env cloudflare`. */
+export const onCloudflare = process.env.ROOST_TEST_CLOUDFLARE === "1";
 
 const children = new Set();
-afterAll(() => Promise.all([...children].map((child) => end(child, "SIGTERM"))));
+const deployments = new Map();
+afterAll(async () => {
+  await Promise.all([...children].map((child) => end(child, "SIGTERM")));
+  for (const deployment of deployments.values()) deployment.stop();
+});
 
 async function end(child, signal) {
   if (!children.has(child)) return;
@@ -64,12 +72,29 @@ export function newHome(models = []) {
   return home;
 }
 
+/** The home's deployment, which outlives its hosts. */
+export async function deploymentOf(home, options) {
+  if (!deployments.has(home)) {
+    const { stdout: token } = await runRoost(["host", "token"], { home });
+    deployments.set(home, await startDeployment(token.trim(), options));
+  }
+  const deployment = deployments.get(home);
+  await eventually(deployment.isReady).catch(() => Promise.reject(new Error(deployment.output())));
+  return deployment;
+}
+
 /** A real server, which is stopped when the test file ends. `restart` keeps its home and port. */
 export async function startRoost({ models = [], home = newHome(models), port = 0, download = false, ...options } = {}) {
-  const args = ["serve", "--port", String(port), "--no-open", ...(download ? [] : ["--no-download"])];
-  const { child, output, finished } = spawnRoost(args, { home, ...options });
+  const deployment = (options.deployed ?? onCloudflare) ? await deploymentOf(home) : undefined;
+  const command = deployment?.args ?? ["serve", "--port", String(port), "--no-open"];
+  const args = [...command, ...(download ? [] : ["--no-download"]), ...(options.flags ?? [])];
+  const { child, output, finished } = spawnRoost(args, {
+    home,
+    ...options,
+    env: { ...deployment?.env, ...options.env },
+  });
   await eventually(() => output.stdout.includes("is running at") || !children.has(child));
-  if (!children.has(child)) throw new Error(`roost serve ended: ${output.stderr}`);
+  if (!children.has(child)) throw new Error(`roost ${args[0]} ended: ${output.stderr}`);
   const { url, pid } = JSON.parse(readFileSync(join(home, "server.json"), "utf8"));
   const token = readFileSync(join(home, "token"), "utf8");
 
@@ -95,6 +120,8 @@ export async function startRoost({ models = [], home = newHome(models), port = 0
     pid,
     home,
     token,
+    deployment,
+    databaseFile: deployment?.databaseFile ?? join(home, "roost.db"),
     output,
     finished,
     client: new RoostClient(url, token),
@@ -107,7 +134,9 @@ export async function startRoost({ models = [], home = newHome(models), port = 0
     },
     log,
     /** The pid of the latest "workerd" or "engine". */
-    childPid: (name) => log().findLast((line) => line.child === name && line.child_pid)?.child_pid,
+    childPid: (name) =>
+      (name === "workerd" && deployment?.pid()) ||
+      log().findLast((line) => line.child === name && line.child_pid)?.child_pid,
     stop: (signal = "SIGTERM") => end(child, signal),
     async restart(signal = "SIGTERM") {
       await end(child, signal);

@@ -29,6 +29,7 @@ export default function AccessPage(): ReactNode {
 }
 
 function reach({ network_address }: AccessState): string {
+  if (network_address?.includes("://")) return `Roost is deployed at \`${network_address}\`. Every caller needs a key.`;
   return network_address
     ? `Roost is also listening on \`${network_address}\`, in plain HTTP. Every caller from the network needs a key.`
     : "Only this machine can reach Roost. With a key, `roost serve --host 0.0.0.0` opens it to your network.";
