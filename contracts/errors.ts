@@ -43,6 +43,7 @@ export const errorDetail = z.object({
       context_window: z.int().optional(),
       retry_after_seconds: z.number().optional(),
       provider_status: z.int().optional(),
+      outage: z.boolean().optional().describe("A deployment has lost its host or its database"),
     })
     .optional(),
 });
@@ -79,6 +80,11 @@ export class RoostError extends Error {
 
 export function invalidField(param: string, message: string): RoostError {
   return new RoostError("invalid_request", `${param}: ${message}`, { param });
+}
+
+/** What was asked may have been done or not, so a turn takes this as it takes a crash. */
+export function outage(message: string): RoostError {
+  return new RoostError("unavailable", message, { details: { outage: true } });
 }
 
 export function diskFull(): RoostError {

@@ -4,7 +4,10 @@ import type { Methods } from "../contracts/host/method.ts";
 import { readLines } from "./http/body.ts";
 
 /** The typed stub of the native host. */
-export function connectHost(send: (method: string, init: RequestInit) => Promise<Response>): Host {
+export function connectHost(
+  send: (method: string, init: RequestInit) => Promise<Response>,
+  cutOff: () => RoostError,
+): Host {
   async function* stream(
     method: string,
     input: unknown,
@@ -23,7 +26,7 @@ export function connectHost(send: (method: string, init: RequestInit) => Promise
       if (error instanceof RoostError) throw error;
       signal?.throwIfAborted();
     }
-    throw new RoostError("unavailable", "Roost's native host is not answering. Try again in a moment.");
+    throw cutOff();
   }
 
   // A turn makes about a hundred of these, and in workerd a stream costs more than the rest of a call.

@@ -1,7 +1,7 @@
 /** Where the worker runs, which decides how it reaches the host and the shared tables. */
 
 import { isPrivateLine } from "../contracts/deployment.ts";
-import { RoostError } from "../contracts/errors.ts";
+import { outage, RoostError } from "../contracts/errors.ts";
 import type { Host } from "../contracts/host/index.ts";
 import { hostSecretHeader } from "../contracts/host/index.ts";
 import { connectDatabase, type Database } from "./database.ts";
@@ -33,19 +33,31 @@ function secret(env: PlaceBindings, name: Exclude<keyof PlaceBindings, "HOST">):
   return value;
 }
 
-export function placeOf(env: PlaceBindings): Place {
-  const { HOST } = env;
-  if (HOST) {
-    const host = connectHost((method, init) => HOST.fetch(`http://host/${method}`, init));
-    return { host, database: connectDatabase((statements) => host.database.run({ statements })) };
-  }
-  const host = connectHost(async (method, init) => {
+const overHttps =
+  (env: PlaceBindings) =>
+  async (method: string, init: RequestInit): Promise<Response> => {
     const headers = { [hostSecretHeader]: secret(env, "HOST_TOKEN") };
     // A redirect would carry the token elsewhere.
     const response = await fetch(new URL(method, secret(env, "HOST_URL")), { ...init, headers, redirect: "manual" });
-    if (response.status !== 403) return response;
-    throw new RoostError("unavailable", "The host refused this deployment's HOST_TOKEN. `roost host token` prints it.");
-  });
+    if (response.status === 403)
+      throw outage("The host refused this deployment's HOST_TOKEN. `roost host token` prints it.");
+    if (response.status === 413)
+      throw new RoostError("body_too_large", "This is too much for one call to the host. Send less at a time.");
+    return response;
+  };
+
+export function placeOf(env: PlaceBindings): Place {
+  const { HOST } = env;
+  if (HOST) {
+    const host = connectHost(
+      (method, init) => HOST.fetch(`http://host/${method}`, init),
+      () => new RoostError("unavailable", "Roost's native host is not answering. Try again in a moment."),
+    );
+    return { host, database: connectDatabase((statements) => host.database.run({ statements })) };
+  }
+  const host = connectHost(overHttps(env), () =>
+    outage("This deployment's host is not answering. Is `roost host` running?"),
+  );
   const run = libsqlServer(() => ({ url: secret(env, "DATABASE_URL"), authToken: secret(env, "DATABASE_TOKEN") }));
   return { host, database: connectDatabase(run), deployment: { database: env.DATABASE_URL?.trim() ?? "" } };
 }

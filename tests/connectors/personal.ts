@@ -4,10 +4,11 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { ImapFlow } from "imapflow";
+import { freePort } from "../support/ports.ts";
 import { eventually } from "../support/roost.ts";
 import { openChat, toolResults, wrapped } from "../support/script.ts";
 import { startOwner } from "./owner.ts";
-import { freePort, owner, password, prepare, serve } from "./servers.ts";
+import { owner, password, prepare, serve } from "./servers.ts";
 
 const python = "/usr/bin/python3";
 

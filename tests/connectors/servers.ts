@@ -2,11 +2,10 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { chownSync, readdirSync } from "node:fs";
-import { createServer } from "node:net";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { afterAll } from "vitest";
 import { temporaryFolder } from "../support/folders.ts";
+import { freePort } from "../support/ports.ts";
 
 export const password = "s3cret p@ss/word";
 
@@ -15,14 +14,6 @@ afterAll(() => Promise.all(stops.map((stop) => stop())));
 
 /** No server runs as root. */
 export const owner = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
-
-export async function freePort() {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address();
-  await promisify(probe.close.bind(probe))();
-  return port;
-}
 
 export async function prepare() {
   const folder = temporaryFolder();

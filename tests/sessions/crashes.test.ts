@@ -71,6 +71,8 @@ test("queued messages and a job set for later all survive a kill, and each runs 
   await viewWhen(roost, id, ({ draft }) => draft?.text);
   const at = new Date(Date.now() + 3000).toISOString();
   const { session_id } = await roost.api("POST", "/agents/default/dispatch", { text: "later", at });
+  // A deployment's worker does not end with its host.
+  if (onCloudflare) await kills.workerd(roost);
   await roost.stop("SIGKILL");
   holding = false;
   roost = await roost.restart();

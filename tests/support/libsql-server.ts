@@ -10,7 +10,7 @@ import Database from "libsql";
 const [file, token] = process.argv.slice(2);
 const unsupported = /^\s*(VACUUM|ANALYZE|ATTACH|CREATE\s+TEMP|PRAGMA\s+(?!foreign_keys|table_))/i;
 const largestAnswer = 10e6;
-const counts = { requests: 0, statements: 0, rows_written: 0 };
+const counts = { requests: 0, statements: 0, rows_written: 0, rows_returned: 0 };
 const [idle, streams] = [[], new Map()];
 
 function connect() {
@@ -38,6 +38,7 @@ function execute({ database, stored }, { sql_id, sql = stored[sql_id], args = []
   const changes = cols[0] ? 0 : statement.run(values).changes;
   const affected_row_count = /^\s*(insert|update|delete)/i.test(sql) ? changes + rows.length : 0;
   if (!/^(BEGIN|COMMIT)/.test(sql)) counts.statements++;
+  counts.rows_returned += rows.length;
   counts.rows_written += affected_row_count;
   return { cols, rows: rows.map((row) => row.map(encoded)), affected_row_count, last_insert_rowid: null };
 }
@@ -92,8 +93,14 @@ function pipeline(body) {
   return { baton, base_url: null, results };
 }
 
+let isDown = false;
+process.on("SIGUSR2", () => {
+  isDown = !isDown;
+});
+
 const server = createServer({ keepAliveTimeout: 0 }, async (request, response) => {
   const send = (status, text) => response.writeHead(status, { "content-type": "application/json" }).end(text);
+  if (isDown) return send(503, "{}");
   if (request.headers.authorization !== `Bearer ${token}`) return send(401, '{"error": "Unauthorized"}');
   if (request.url === "/counts") return send(200, JSON.stringify(counts));
   const body = request.url === "/v2/pipeline" && (await json(request).catch(() => undefined));

@@ -1,10 +1,10 @@
 /** wrangler, and a deployment on this machine: `wrangler dev --env cloudflare` beside a libSQL server. */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { projectRoot, temporaryFolder } from "./folders.ts";
+import { freePort } from "./ports.ts";
 
 /** It has no account to sign in to, and is kept from all that it would fetch or report. */
 export function spawnWrangler(args, env = {}) {
@@ -28,15 +28,6 @@ export function spawnWrangler(args, env = {}) {
   return run;
 }
 
-/** A host and its worker must each know the other's port before either starts. */
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
-
 function killGroup({ pid }) {
   try {
     process.kill(-pid, "SIGKILL");
@@ -47,9 +38,9 @@ function killGroup({ pid }) {
 
 /**
  * Like the platform, it starts the worker again after a kill. With `tls`, both the worker and the host are reached by
- * https. `hostUrl` may put a relay in front of the host.
+ * https. `hostUrl` may put a relay in front of the host, and `entry` another module in the place of worker.ts.
  */
-export async function startDeployment(hostToken, { tls, hostUrl = (url) => url } = {}) {
+export async function startDeployment(hostToken, { tls, entry, hostUrl = (url) => url } = {}) {
   const [folder, databaseToken] = [temporaryFolder(), "a-token-of-the-database"];
   const databaseFile = join(folder, "shared.db");
   const server = spawn(process.execPath, [join(import.meta.dirname, "libsql-server.ts"), databaseFile, databaseToken]);
@@ -62,7 +53,8 @@ export async function startDeployment(hostToken, { tls, hostUrl = (url) => url }
   };
   const trust = tls && { NODE_EXTRA_CA_CERTS: tls.cert };
   const args = [
-    ...["dev", "--local", "--ip", "127.0.0.1", "--port", String(port), "--inspector-port", "0"],
+    ...(entry ? ["dev", entry] : ["dev"]),
+    ...["--local", "--ip", "127.0.0.1", "--port", String(port), "--inspector-port", "0"],
     ...["--persist-to", folder, "--show-interactive-dev-session=false"],
     ...(tls ? ["--local-protocol", "https", "--https-cert-path", tls.cert, "--https-key-path", tls.key] : []),
   ];
@@ -93,6 +85,8 @@ export async function startDeployment(hostToken, { tls, hostUrl = (url) => url }
       ...(tls ? ["--cert", tls.cert, "--key", tls.key] : []),
     ],
     env: { ROOST_DATABASE_TOKEN: databaseToken, ...trust },
+    /** Takes the database down, or brings it back. */
+    flipDatabase: () => server.kill("SIGUSR2"),
     pid: () => run.child.pid,
     output: () => run.output,
     isReady: () => run.output.includes("Ready on"),

@@ -12,10 +12,7 @@ import { Keys } from "./keys.tsx";
 export default function AccessPage(): ReactNode {
   const query = useSWR<AccessState, RoostError>("access", () => api.call(trustRoutes.readAccess, {}));
   return (
-    <SettingsPage
-      title="Access"
-      intro="Who may use Roost besides you. Programs on this machine need no key for local models."
-    >
+    <SettingsPage title="Access" intro="Who may use Roost besides you.">
       <QueryState query={query} />
       {query.data && (
         <>
@@ -30,7 +27,8 @@ export default function AccessPage(): ReactNode {
 
 function reach({ network_address }: AccessState): string {
   if (network_address?.includes("://")) return `Roost is deployed at \`${network_address}\`. Every caller needs a key.`;
-  return network_address
+  const beyond = network_address
     ? `Roost is also listening on \`${network_address}\`, in plain HTTP. Every caller from the network needs a key.`
     : "Only this machine can reach Roost. With a key, `roost serve --host 0.0.0.0` opens it to your network.";
+  return `${beyond} Programs on this machine need no key for local models.`;
 }
