@@ -21,6 +21,7 @@ function print({ json }: Output, value: object, text: string): void {
 export async function stopServer(machine: Machine): Promise<boolean> {
   const server = machine.server();
   if (!server) return false;
+  if (!server.pid) throw new RoostError("invalid_request", "This stops only a Roost on this machine. Unset ROOST_URL.");
   // The lock is held, so the pid is the server's. A signal reaches it even while workerd is down.
   process.kill(server.pid, "SIGTERM");
   for (const deadline = Date.now() + stopPatienceMs; machine.isLocked(); await sleep(50)) {

@@ -1,9 +1,10 @@
-import { type IncomingMessage, request, type ServerResponse } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { pipeline } from "node:stream";
 import { RoostError } from "../../contracts/errors.ts";
 import { notPaired } from "../../contracts/peer-calls.ts";
 import { peerLimits, peerRoutes } from "../../contracts/peers.ts";
 import type { Serving } from "../plugins/runner.ts";
+import { requestFor } from "../workerd/call.ts";
 
 const strangerBytes = 4096;
 
@@ -31,7 +32,7 @@ export function passOn(
 
   const path = peerRoutes.hear.path.replace(":key/:verb", `${key}/${verb}`);
   const headers = { authorization: `Bearer ${token}`, "content-length": bytes };
-  const inner = request(url + path, { method: "POST", headers, agent: false }, (frames) =>
+  const inner = requestFor(url)(url + path, { method: "POST", headers, agent: false }, (frames) =>
     pipeline(frames, answer, () => {}),
   );
   inner.on("error", () => answer.destroy());
