@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { spawnTethered } from "../../native-host/processes/tether.ts";
 import { projectRoot, temporaryFolder } from "./folders.ts";
 import { freePort } from "./ports.ts";
 
@@ -17,8 +18,8 @@ export function spawnWrangler(args, env = {}) {
     ...{ CLOUDFLARE_CF_FETCH_ENABLED: "false", X_LOCAL_EXPLORER: "false", X_LOCAL_OBSERVABILITY: "false" },
   };
   const program = join(projectRoot, "node_modules/wrangler/wrangler-dist/cli.js");
-  const options = { cwd: projectRoot, env: { ...offline, ...env }, detached: true };
-  const child = spawn(process.execPath, [program, ...args, "--env", "cloudflare"], options);
+  const options = { cwd: projectRoot, env: { ...offline, ...env }, stdio: ["ignore", "pipe", "pipe"] };
+  const child = spawnTethered(process.execPath, [program, ...args, "--env", "cloudflare"], options);
   const run = { child, output: "" };
   for (const stream of [child.stdout, child.stderr]) {
     stream.on("data", (text) => {
@@ -26,14 +27,6 @@ export function spawnWrangler(args, env = {}) {
     });
   }
   return run;
-}
-
-function killGroup({ pid }) {
-  try {
-    process.kill(-pid, "SIGKILL");
-  } catch {
-    // None of it is left.
-  }
 }
 
 /**
@@ -61,19 +54,14 @@ export async function startDeployment(hostToken, { tls, entry, hostUrl = (url) =
   let [run, stopped] = [undefined, false];
   function start() {
     run = spawnWrangler(args, { ...secrets, ...trust });
-    const { child } = run;
-    child.once("exit", () => {
-      killGroup(child);
-      if (!stopped && child.signalCode) start();
-    });
+    run.child.once("close", (_code, signal) => signal && !stopped && start());
   }
   start();
   const stop = () => {
     stopped = true;
-    killGroup(run.child);
+    run.child.kill("SIGKILL");
     server.kill("SIGKILL");
   };
-  process.once("exit", stop);
   return {
     url,
     database,
