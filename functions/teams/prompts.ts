@@ -68,6 +68,7 @@ export function reviewMessage(task: StoredTask, { diff, whole }: { diff: string;
   const ending =
     "Give your reason. If you reject it, say what to change, since the worker reads that. Then write ACCEPT or REJECT alone on the last line.";
   return paragraphs(
+    task.reviews > 0 && "You gave no verdict on this, so here it is again.",
     `Review task ${task.id} at commit ${commit.slice(0, 12)}: ${task.title}\n${clip(task.instructions, 4000)}`,
     `It is done when: ${task.criteria}`,
     untrusted(

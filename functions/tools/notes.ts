@@ -32,6 +32,8 @@ export async function listingNote({ host }: Platform, folder: string): Promise<s
   const all = goesDeeper ? await host.files.search({ ...request, literal: false }).catch(() => undefined) : undefined;
   const paths = all?.stopped === null ? all.lines : [];
   const names = top.entries.flatMap((name) => {
+    // In a worktree this is a file, which a small model takes for the folder of all the others.
+    if (name === ".git") return [];
     const inside = paths.filter((path) => name.endsWith("/") && path.startsWith(name));
     return inside[0] ? inside : name;
   });

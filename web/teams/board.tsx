@@ -13,7 +13,8 @@ const lanes: [title: string, statuses: TeamTask["status"][]][] = [
 function noteOn({ status, after, setbacks }: TeamTask, { tasks }: Team): string {
   const awaited = tasks.filter((other) => after.includes(other.id) && other.status !== "merged");
   if (status === "pending" && awaited[0]) return `After ${awaited.map(({ title }) => title).join(", ")}`;
-  return [...new Set(setbacks.map(({ kind }) => setbackWords[kind]))].join(" · ");
+  const kinds = [...new Set(setbacks.map(({ kind }) => setbackWords[kind].toLowerCase()))];
+  return kinds[0] ? `Earlier: ${kinds.join(", ")}` : "";
 }
 
 interface BoardProps {
