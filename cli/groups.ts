@@ -23,6 +23,7 @@ const modelCommands: Group = async () => {
 
 /** In the order of the help. */
 const groups: Record<string, Group> = {
+  devices: async () => (await import("./devices.ts")).addDeviceCommands,
   "serve ui": async () => (await import("./serve.ts")).addServeCommands,
   host: async () => (await import("./host.ts")).addHostCommands,
   service: async () => (await import("./service.ts")).addServiceCommands,

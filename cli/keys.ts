@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { RoostError } from "../contracts/errors.ts";
 import { type AccessKey, trustRoutes as routes, type Scope, scope, scopeMeanings } from "../contracts/trust.ts";
 import { withServer } from "./connection.ts";
 import type { Machine } from "./machine.ts";
+import { idOf } from "./names.ts";
 import { columns, type Output, print } from "./output.ts";
 
 const unitMs = { m: 60_000, h: 3_600_000, d: 86_400_000 };
@@ -39,12 +39,6 @@ function keyTable(keys: AccessKey[]): string {
       expires_at && Date.parse(expires_at) <= Date.now() ? "expired" : toMinute(expires_at),
     ]),
   ]);
-}
-
-function idOf(keys: AccessKey[], given: string): string {
-  const [key, ...others] = keys.filter(({ id, name }) => id === given || name === given);
-  if (others.length > 0) throw new RoostError("conflict", `Several keys are named "${given}". Give the id of one.`);
-  return key?.id ?? given;
 }
 
 export function addKeyCommands(program: Command, machine: Machine): void {
@@ -90,7 +84,7 @@ export function addKeyCommands(program: Command, machine: Machine): void {
     .option("--json", "print JSON")
     .action((given: string, output: Output) =>
       withServer(machine, async (client) => {
-        const id = idOf((await client.call(routes.listKeys, {})).data, given);
+        const id = idOf((await client.call(routes.listKeys, {})).data, given, "keys");
         await client.call(routes.revokeKey, { params: { id } });
         print(output, { revoked: id }, `Revoked ${given}.`);
       }),

@@ -55,3 +55,10 @@ export async function findChat(client: Caller, given?: string, filter: ChatFilte
   if (!latest) throw new RoostError("not_found", "There is no such chat yet. Start one with `roost chat`.");
   return show(latest.id);
 }
+
+/** For things whose names need not differ. What matches none is left for the server to refuse. */
+export function idOf(all: { id: string; name: string }[], given: string, plural: string): string {
+  const [one, ...others] = all.filter(({ id, name }) => id === given || name === given);
+  if (others[0]) throw new RoostError("conflict", `Several ${plural} are named "${given}". Give the id of one.`);
+  return one?.id ?? given;
+}

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
-import { renderUnicodeCompact } from "uqr";
 import type { RoostClient } from "../client/index.ts";
 import { describeGrant, peerModelIds, peerState } from "../client/peer-wording.ts";
 import { agentRoutes } from "../contracts/agents.ts";
@@ -16,6 +15,7 @@ import {
 import type { Machine } from "./machine.ts";
 import { findAgent } from "./names.ts";
 import { columns, localTime, type Output, oneLine, type Told } from "./output.ts";
+import { qrCodeOf } from "./qr-code.ts";
 import { gather, subcommandsOf } from "./subcommands.ts";
 
 type Options = Output & Partial<Grant> & { name?: string; address?: string; wait?: boolean };
@@ -133,10 +133,9 @@ export function addPeerCommands(program: Command, machine: Machine): void {
       throw new RoostError("unavailable", "A code is of use only while Roost runs. Start it with `roost serve`.");
     return tell(output, async (client) => {
       const value = await client.call(routes.code, {});
-      const picture = process.stdout.isTTY ? `${renderUnicodeCompact(value.code)}\n` : "";
       return {
         value,
-        text: `${picture}On the other machine, before ${localTime(value.expires_at)}:\n  roost peers pair '${value.code}'`,
+        text: `${qrCodeOf(value.code)}On the other machine, before ${localTime(value.expires_at)}:\n  roost peers pair '${value.code}'`,
       };
     });
   });

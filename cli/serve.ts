@@ -38,6 +38,9 @@ interface UiOptions {
   quick?: boolean;
   chat?: string;
   page?: string;
+  phone?: boolean;
+  name?: string;
+  origin?: string;
 }
 
 export interface ServeOptions {
@@ -69,7 +72,9 @@ export function addServeCommands(program: Command, machine: Machine): void {
       console.log(`Roost ${machine.version} is running at ${host.url}`);
       console.log(`OpenAI clients: ${host.url}/v1    Home: ${machine.home}    Stop: Ctrl-C`);
       if (options.host && options.host !== "127.0.0.1") {
-        console.log(`Also on ${options.host}, in plain HTTP. Callers from other machines need an access key.`);
+        console.log(
+          `Also on ${options.host}, in plain HTTP. Callers from other machines need an access key, and \`roost ui --phone\` signs a phone in.`,
+        );
       }
       const stopping = new AbortController();
       // A greeting that fails, as when workerd restarts under it, is no reason to stop serving.
@@ -90,8 +95,13 @@ export function addServeCommands(program: Command, machine: Machine): void {
     .option("--quick", "go to the compact quick chat")
     .option("--chat <chat>", "go to a chat from `roost chats`")
     .addOption(new Option("--page <page>", "go to this page").choices(["inbox", "desktop"]))
-    .action(async ({ print, json, quick, chat, page }: UiOptions) => {
+    .addOption(new Option("--phone", "show a QR code that signs a phone in").conflicts(["quick", "chat", "page"]))
+    .addOption(new Option("--name <name>", "what to call the phone").implies({ phone: true }))
+    .addOption(new Option("--origin <url>", "where the phone reaches Roost").implies({ phone: true }))
+    .action(async (options: UiOptions) => {
+      const { print, json, quick, chat, page } = options;
       const client = connect(machine);
+      if (options.phone) return (await import("./devices.ts")).showPhoneCode(client, options);
       const place = chat ? `chats/${(await findChat(client, chat)).id}` : page;
       const to = [quick && "quick", place].filter(Boolean).join("/");
       if (json) console.log(JSON.stringify(await signInLink(client, to)));

@@ -18,6 +18,7 @@ export const topic = z.enum([
   "terminals",
   "peers",
   "pools",
+  "devices",
 ]);
 export type Topic = z.infer<typeof topic>;
 

@@ -14,14 +14,16 @@ export const scope = z.enum(Object.keys(scopeMeanings) as Scope[]);
 
 const perMinute = z.int().min(1).max(1_000_000).nullable();
 
+export const labelName = z
+  .string()
+  .trim()
+  .min(1)
+  .max(80)
+  .regex(/^\P{Cc}*$/u, "A name is one line");
+
 const accessKey = z.object({
   id: z.string(),
-  name: z
-    .string()
-    .trim()
-    .min(1)
-    .max(80)
-    .regex(/^\P{Cc}*$/u, "A name is one line"),
+  name: labelName,
   hint: z.string().describe("The key's last four characters"),
   scopes: z.array(scope),
   requests_per_minute: perMinute.describe("In place of the general limit"),
@@ -57,7 +59,10 @@ const hostName = z
 
 const accessPolicy = z.object({
   allowed_origins: z.array(origin).max(100).describe("Pages and apps that may call Roost from a browser"),
-  allowed_hosts: z.array(hostName).max(100).describe("Names that Roost answers to, for callers with a key"),
+  allowed_hosts: z
+    .array(hostName)
+    .max(100)
+    .describe("Names that Roost answers to, for callers with a key and signed-in devices"),
   requests_per_minute: perMinute.describe("For each key, allowed origin or address; null is no limit"),
 });
 export type AccessPolicy = z.infer<typeof accessPolicy>;

@@ -29,6 +29,9 @@ import { version } from "./installation.ts";
 import { openLog } from "./log.ts";
 import { createMcp } from "./mcp/index.ts";
 import { createModelLibrary } from "./models/index.ts";
+
+import { networkOrigins } from "./workerd/origins.ts";
+
 import { createCallback } from "./oauth/callback.ts";
 import { createPackages } from "./packages/index.ts";
 import { createPeers } from "./peers/index.ts";
@@ -152,6 +155,7 @@ export async function startHost(
   const host: Host = {
     system: {
       identity: async () => ({ version, home_id: home.id, token: home.token, network_address }),
+      origins: async () => (deployment ? [new URL(deployment.url).origin] : networkOrigins(network_address, await ownPort)),
       localTime: async () => new Date().toString().replace(/:\d\d (GMT\S+).*/, " $1"),
       timeZone: async () => timeZone(),
       ready: async () => ready,

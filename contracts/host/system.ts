@@ -9,6 +9,8 @@ const identity = z.object({
 
 export const systemMethods = {
   identity: { input: z.object({}), output: identity },
+  /** Where other machines reach the worker now. */
+  origins: { input: z.object({}), output: z.array(z.string()) },
   ready: { input: z.object({}), output: z.boolean() },
   /** The date, time and zone of this machine, in words. workerd knows only UTC. */
   localTime: { input: z.object({}), output: z.string() },

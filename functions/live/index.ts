@@ -4,12 +4,13 @@ import { defineFeature } from "../../platform/feature.ts";
 import { handle } from "../../platform/http/endpoint.ts";
 import type { Platform } from "../../platform/index.ts";
 import { requireSession } from "../sessions/index.ts";
+import { watchSignOut } from "../trust/index.ts";
 
 const mostFollowed = 32;
 // The client then connects again, which is when a revoked key or a signed-out browser is turned away.
 const lifeMs = 5 * 60_000;
 
-function serve(platform: Platform, socket: WebSocket): void {
+function serve(platform: Platform, socket: WebSocket, request: Request): void {
   const closed = new AbortController();
   const followings = new Map<number, symbol>();
   const send = (news: LiveNews): void => void (closed.signal.aborted || socket.send(JSON.stringify(news)));
@@ -46,10 +47,10 @@ function serve(platform: Platform, socket: WebSocket): void {
   socket.addEventListener("error", () => close(1011, ""));
   socket.addEventListener("message", ({ data }) => {
     try {
-      const { key, ...request } = liveRequest.parse(JSON.parse(data as string));
+      const { key, ...asked } = liveRequest.parse(JSON.parse(data as string));
       followings.delete(key);
-      if ("stop" in request) return;
-      follow(key, request.session_id, request.after).catch((thrown: unknown) => {
+      if ("stop" in asked) return;
+      follow(key, asked.session_id, asked.after).catch((thrown: unknown) => {
         followings.delete(key);
         send({ key, error: toRoostError(thrown).toJSON() });
       });
@@ -57,6 +58,7 @@ function serve(platform: Platform, socket: WebSocket): void {
       close(1008, 'Send {"key", "session_id", "after"} or {"key", "stop": true}, as JSON.');
     }
   });
+  watchSignOut(platform, request, closed.signal).catch(() => close(1008, "Connect again, if still signed in."));
   relayChanges().catch(() => close(1011, "Roost's native host is not answering."));
 }
 
@@ -67,7 +69,7 @@ export const live = defineFeature({
         throw new RoostError("invalid_request", "This is a WebSocket. For plain HTTP, use GET /sessions/:id/events.");
       }
       const { 0: webSocket, 1: own } = new WebSocketPair();
-      serve(platform, own);
+      serve(platform, own, request);
       return new Response(null, { status: 101, webSocket });
     }),
   ],

@@ -10,7 +10,7 @@ import {
 } from "../../contracts/terminals.ts";
 import { handle } from "../../platform/http/endpoint.ts";
 import type { Platform } from "../../platform/index.ts";
-import { gate } from "../trust/index.ts";
+import { gate, watchSignOut } from "../trust/index.ts";
 import { requireTerminal } from "./tabs.ts";
 
 const recheckMs = 10_000;
@@ -95,6 +95,7 @@ function serve(platform: Platform, socket: WebSocket, id: string, request: Reque
       fail(thrown);
     }
   });
+  watchSignOut(platform, request, closed.signal).catch(fail);
   platform.waitUntil(relay().catch(fail));
 }
 

@@ -1,4 +1,4 @@
-import { parse as parseCookies, serialize } from "cookie";
+import { parse as parseCookies, type SerializeOptions, serialize } from "cookie";
 import type { Platform } from "../../platform/index.ts";
 
 /** Cookies ignore ports, so the name tells apart two homes that are served side by side. */
@@ -11,7 +11,7 @@ export async function readCookie({ headers }: Request, platform: Platform): Prom
   return header ? parseCookies(header)[await cookieName(platform)] : undefined;
 }
 
-export async function setCookie(platform: Platform, secret: string, expires: Date): Promise<Record<string, string>> {
-  const options = { httpOnly: true, secure: !!platform.deployment, sameSite: "strict", path: "/", expires } as const;
+export async function setCookie(platform: Platform, secret: string, expires: Date, more: Pick<SerializeOptions, "secure" | "sameSite"> = {}): Promise<Record<string, string>> {
+  const options = { httpOnly: true, secure: !!platform.deployment, sameSite: "strict", path: "/", expires, ...more } as const;
   return { "set-cookie": serialize(await cookieName(platform), secret, options) };
 }

@@ -58,6 +58,9 @@ async function checkOrigin({ headers, method }: Request, own: string, platform: 
     ["cross-site", "same-site"].includes(headers.get("sec-fetch-site") ?? "") &&
     !(method === "GET" && headers.get("sec-fetch-dest") === "document");
   if (origin === null ? !embedded : origin.toLowerCase() === own) return undefined;
+  // Behind a TLS proxy, Roost's own pages have an allowed name and the other scheme.
+  const proxied = origin?.toLowerCase() === own.replace("http:", "https:");
+  if (proxied && (await readPolicy(platform)).allowed_hosts.includes(new URL(own).hostname)) return undefined;
   if (origin !== null && allowsOrigin(await readPolicy(platform), origin.toLowerCase())) return origin;
   throw new RoostError(
     "forbidden",

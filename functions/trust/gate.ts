@@ -1,3 +1,4 @@
+import { deviceRoutes } from "../../contracts/devices.ts";
 import { RoostError } from "../../contracts/errors.ts";
 import type { Access } from "../../contracts/route.ts";
 import { type AccessKey, trustRoutes } from "../../contracts/trust.ts";
@@ -7,6 +8,7 @@ import type { Gate } from "../../platform/http/router.ts";
 import type { Platform } from "../../platform/index.ts";
 import { readCookie } from "./cookie.ts";
 import { allowPage } from "./cors.ts";
+import { useDevice } from "./devices.ts";
 import { checkExposure } from "./exposure.ts";
 import { keyPrefix, useKey } from "./keys.ts";
 import { holdsPass } from "./passes.ts";
@@ -27,18 +29,21 @@ export const gate: Gate = async (request, access, platform, answer) => {
     countRequest(offered.id, offered.requests_per_minute ?? (await readPolicy(platform)).requests_per_minute, answer);
     return admitKey(offered, access);
   }
-  // A cookie, and the link that sets one, must not cross a network in the clear.
+  // The cookie of `roost ui`, and its link, must not cross a network in the clear. A device has a cookie of its own.
   const takesPasses = !remote || platform.deployment !== undefined;
   // Browsers attach the cookie for a page on any port of this host, so it counts only from Roost's own.
   const cookie = takesPasses && !page && !offered ? await readCookie(request, platform) : undefined;
   if (cookie && (await holdsPass(platform, "cookie", cookie))) return { kind: "owner", through: "cookie" };
+  if (remote && !page && !offered && (await useDevice(platform, request))) return { kind: "owner", through: "cookie" };
   const stranger = remote ?? page;
   if (stranger) countRequest(stranger, (await readPolicy(platform)).requests_per_minute, answer);
   if (offered) throw offered;
   // The code in the link is its key.
-  if (takesPasses && new URL(request.url).pathname === trustRoutes.signIn.path) return guest;
+  const { pathname } = new URL(request.url);
+  if (access === "public" && pathname === deviceRoutes.signIn.path) return guest;
+  if (takesPasses && pathname === trustRoutes.signIn.path) return guest;
   if (remote) {
-    const orLink = takesPasses ? " `roost ui` signs the owner's browser in." : "";
+    const orLink = takesPasses ? " `roost ui` signs the owner's browser in." : " `roost ui --phone` signs a phone in.";
     throw new RoostError(
       "unauthorized",
       `A caller on the network needs an access key, as \`Authorization: Bearer\` or \`x-api-key\`. The owner makes one with \`roost keys create\`.${orLink}`,

@@ -3,12 +3,15 @@ import { defineFeature } from "../../platform/feature.ts";
 import { handle, ok } from "../../platform/http/endpoint.ts";
 import type { Platform } from "../../platform/index.ts";
 import { readCookie, setCookie } from "./cookie.ts";
+import { deviceEndpoints } from "./device-routes.ts";
+import { signOutAfterRestore, signOutDevice, useDevice } from "./devices.ts";
 import { createKey, listKeys, revokeKey } from "./keys.ts";
 import { issuePass, spendPass } from "./passes.ts";
 import { changePolicy, readPolicy } from "./policy.ts";
 
 export { gate } from "./gate.ts";
 export { countRequest } from "./rate-limit.ts";
+export { watchSignOut } from "./sign-outs.ts";
 export { createKey, listKeys, revokeKey };
 
 async function accessState(platform: Platform): Promise<AccessState> {
@@ -48,7 +51,11 @@ export const trust = defineFeature({
     }),
     handle(routes.signOut, async ({ platform, request }) => {
       await spendPass(platform, "cookie", (await readCookie(request, platform)) ?? "");
+      const device = await useDevice(platform, request);
+      if (device) await signOutDevice(platform, device);
       return Response.json(ok, { headers: await setCookie(platform, "", new Date(0)) });
     }),
+    ...deviceEndpoints,
   ],
+  restored: signOutAfterRestore,
 });

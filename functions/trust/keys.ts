@@ -8,7 +8,7 @@ import { keyTable } from "./tables.ts";
 /** Tells an access key that no longer works from the placeholder that a client sends when it has none. */
 export const keyPrefix = "roost_key_";
 
-const lastUseGrainMs = 60_000;
+export const lastUseGrainMs = 60_000;
 const { digest: _digest, ...shown } = getTableColumns(keyTable);
 
 export async function createKey({ database }: Platform, wanted: NewKey): Promise<AccessKey & { key: string }> {

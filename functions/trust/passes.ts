@@ -6,7 +6,7 @@ import { passTable } from "./tables.ts";
 type Kind = typeof passTable.$inferSelect.kind;
 
 // Browsers keep a cookie for at most 400 days.
-const lifetimeMs: Record<Kind, number> = { link: 10 * 60_000, cookie: 400 * 86_400_000 };
+export const lifetimeMs: Record<Kind, number> = { link: 10 * 60_000, cookie: 400 * 86_400_000 };
 
 export async function issuePass({ database }: Platform, kind: Kind): Promise<{ secret: string; expires: Date }> {
   const secret = newId("");

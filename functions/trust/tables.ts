@@ -21,6 +21,17 @@ export const keyTable = sqliteTable("access_keys", {
   last_used_at: text(),
 });
 
+/** By digest too: of its code, and once it has signed in, of its cookie. */
+export const deviceTable = sqliteTable("devices", {
+  id: text().primaryKey(),
+  digest: text().notNull().unique(),
+  name: text().notNull(),
+  origin: text().notNull(),
+  expires_at: integer().notNull(),
+  signed_in_at: text(),
+  last_used_at: text(),
+});
+
 /** One row, once the owner has changed anything. */
 export const policyTable = sqliteTable("access_policy", {
   id: integer().primaryKey(),

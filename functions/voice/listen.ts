@@ -1,4 +1,5 @@
 /** The WebSocket of live listening. The host hears; this decides what the client is told. */
+
 import { RoostError, toRoostError } from "../../contracts/errors.ts";
 import {
   connectAgain,
@@ -12,6 +13,7 @@ import { callerName, handle } from "../../platform/http/endpoint.ts";
 import type { Platform } from "../../platform/index.ts";
 import { listAgents } from "../agents/index.ts";
 import { readStored } from "../settings/index.ts";
+import { watchSignOut } from "../trust/index.ts";
 import { recorded } from "./recorded.ts";
 import { chooseRecognizer } from "./transcribe.ts";
 import { findWake, type Wake } from "./wake.ts";
@@ -32,7 +34,7 @@ async function wakeIn(platform: Platform, text: string): Promise<Wake | undefine
   );
 }
 
-function serve(platform: Platform, socket: WebSocket, options: ListenOptions, caller: string): void {
+function serve(platform: Platform, socket: WebSocket, request: Request, options: ListenOptions, caller: string): void {
   const listener = crypto.randomUUID();
   const closed = new AbortController();
   const expires = Date.now() + lifeMs;
@@ -138,6 +140,7 @@ function serve(platform: Platform, socket: WebSocket, options: ListenOptions, ca
     }
     feed().catch(fail);
   });
+  watchSignOut(platform, request, closed.signal).catch(fail);
   platform.waitUntil(listen().catch(fail));
 }
 
@@ -146,6 +149,6 @@ export const listenEndpoint = handle(voiceRoutes.listen, async ({ platform, requ
     throw new RoostError("invalid_request", "This is a WebSocket. For a recording, use POST /v1/audio/transcriptions.");
   }
   const { 0: webSocket, 1: own } = new WebSocketPair();
-  serve(platform, own, query, callerName(caller));
+  serve(platform, own, request, query, callerName(caller));
   return new Response(null, { status: 101, webSocket });
 });

@@ -9,7 +9,7 @@ import { eventually, newHome, runRoost, spawnRoost } from "../support/roost.ts";
 import { bearer } from "./client.ts";
 
 const address = "192.0.2.7";
-const setUp = `PATH=$PATH:/usr/sbin:/sbin; ip link set lo up && ip address add ${address}/32 dev lo && exec "$@"`;
+const setUp = `PATH=$PATH:/usr/sbin:/sbin; ip link set lo up && ip link add far type veth && ip link set far up && ip link set veth0 up && ip address add ${address}/32 dev far && exec "$@"`;
 const isolate = ["unshare", "--map-root-user", "--net", "sh", "-c", setUp, "sh"];
 const roost = [process.execPath, join(projectRoot, "bin/roost.js")];
 const canIsolate = spawnSync(isolate[0], [...isolate.slice(1), "true"]).status === 0;
@@ -50,7 +50,9 @@ describe.skipIf(!canIsolate)("on a network", () => {
         (await promisify(execFile)("nsenter", [...inside, ...command], { env: { ...process.env, ROOST_HOME: home } }))
           .stdout;
       const outside = url.replace("127.0.0.1", address);
+      const link = new URL(await run(...roost, "ui", "--phone", "--print", "--origin", outside));
       const cases = [
+        [303, link.origin, link.pathname + link.search, {}],
         [200, url, "/v1/models", {}],
         [401, outside, "/v1/models", {}],
         [401, outside, "/health", {}],

@@ -1,5 +1,6 @@
 import { Check, Copy, TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { copyText } from "../browser/clipboard.ts";
 import { IconButton } from "./button.tsx";
 
 const outcomes = {
@@ -12,7 +13,7 @@ export function CopyButton({ text, label }: { text: string; label: string }): Re
 
   async function copy(): Promise<void> {
     try {
-      await navigator.clipboard.writeText(text);
+      await copyText(text);
       setOutcome("copied");
     } catch {
       setOutcome("refused");

@@ -6,6 +6,16 @@ import { EmptyState } from "../design/empty-state.tsx";
 export function SignedOut(): ReactNode {
   const [parameters] = useSearchParams();
   const expired = parameters.get("sign_in") === "expired";
+  if (!["localhost", "127.0.0.1", "[::1]"].includes(location.hostname)) {
+    return (
+      <main className="page">
+        <EmptyState heading="This device is signed out">
+          <p className="muted">To sign in again, scan a new code from Roost's Access page, or from this command.</p>
+          <CommandLine text="roost ui --phone" />
+        </EmptyState>
+      </main>
+    );
+  }
   return (
     <main className="page">
       <EmptyState heading={expired ? "That link was used or has expired" : "Sign in to Roost"}>

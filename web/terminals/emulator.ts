@@ -5,6 +5,7 @@ import { Terminal } from "@xterm/xterm";
 import type { Attachment, Drawing } from "../../client/terminal.ts";
 import { toRoostError } from "../../contracts/errors.ts";
 import { terminalLimits, tooMuchInput, withinLimits } from "../../contracts/terminals.ts";
+import { copyText, readClipboard } from "../browser/clipboard.ts";
 import { api } from "../server/api.ts";
 import { refreshTopic } from "../server/queries.ts";
 import { onThemeChange, terminalColors } from "./colors.ts";
@@ -146,11 +147,11 @@ export class Emulator {
     if (!this.#terminal.hasSelection()) this.#terminal.selectAll();
     const text = this.#terminal.getSelection().trimEnd();
     this.#terminal.clearSelection();
-    await navigator.clipboard.writeText(text);
+    await copyText(text);
   }
 
   async paste(): Promise<void> {
-    this.#terminal.paste(await navigator.clipboard.readText());
+    this.#terminal.paste(await readClipboard());
   }
 
   setSpoken(spoken: boolean): void {

@@ -9,6 +9,7 @@ import { FormDialog } from "../design/form-dialog.tsx";
 import { QueryState } from "../design/query-state.tsx";
 import { api } from "../server/api.ts";
 import { Section } from "../shell/settings-page.tsx";
+import { when } from "./when.ts";
 
 const scopeNames: Record<Scope, string> = {
   models: "Local models",
@@ -83,9 +84,6 @@ export function Keys(): ReactNode {
     </Section>
   );
 }
-
-const when = (time: string): string =>
-  new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 function KeyRow({ record, secret }: { record: AccessKey; secret: string | undefined }): ReactNode {
   const { id, name, expires_at, last_used_at, requests_per_minute } = record;
