@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Command } from "commander";
+import { Argument, type Command } from "commander";
 import type { RoostClient } from "../client/index.ts";
 import { describeGrant, peerModelIds, peerState } from "../client/peer-wording.ts";
 import { agentRoutes } from "../contracts/agents.ts";
@@ -57,9 +57,9 @@ async function shown(client: RoostClient, peer: Peer): Promise<Told> {
   };
 }
 
-function describeSelf({ name, key, listening }: Pairing): string {
+function describeSelf({ name, key, listening, discovery }: Pairing): string {
   const where = listening.map(({ address, error }) => (error ? `${address} (${error})` : address)).join(", ");
-  return `This machine is ${name}, with the key ${shortKey(key)}. It listens for peers on ${where || "no address"}.`;
+  return `This machine is ${name}, with the key ${shortKey(key)}. It listens for peers on ${where || "no address"}.${discovery ? " Discovery is on." : ""}`;
 }
 
 async function approved(client: RoostClient, peer: Peer): Promise<Peer> {
@@ -127,6 +127,26 @@ export function addPeerCommands(program: Command, machine: Machine): void {
         client.call(routes.configure, { body: { name } }).then((value) => ({ value, text: describeSelf(value) })),
       ),
     );
+
+  add("discovery", "search the local network for Roosts and answer their searches, or say whether it does")
+    .addArgument(new Argument("[state]").choices(["on", "off"]))
+    .action((state: string | undefined, output: Output) =>
+      tell(output, async (client) => {
+        const value = await (state
+          ? client.call(routes.configure, { body: { discovery: state === "on" } })
+          : client.call(routes.pairing, {}));
+        return { value, text: value.discovery ? describeSelf(value) : "Discovery is off." };
+      }),
+    );
+
+  add("nearby", "search the local network for Roosts").action((output: Output) =>
+    tell(output, async (client) => {
+      const value = await client.call(routes.nearby, {});
+      const rows = value.data.map(({ address, key_prefix, peer }) => [address, shortKey(key_prefix), peer ?? "no"]);
+      const none = "None answered. The other machine needs discovery on, and to listen on this network.";
+      return { value, text: rows[0] ? columns([["ADDRESS", "KEY", "PEER"], ...rows]) : none };
+    }),
+  );
 
   add("invite", "make a code with which one machine can ask to pair").action((output: Output) => {
     if (!machine.server())

@@ -3,7 +3,7 @@ import { localModel } from "./local-models.ts";
 import { providerId } from "./providers.ts";
 import { defineRoute, done, listOf } from "./route.ts";
 
-export const peerLimits = { peers: 100, codeMinutes: 10, megabytes: 32, requestsPerMinute: 600, chatsAtWork: 16 };
+export const peerLimits = { peers: 100, addresses: 8, codeMinutes: 10, megabytes: 32, requestsPerMinute: 600, chatsAtWork: 16 };
 export const usualPeerPort = 1339;
 
 export const peerKey = z
@@ -11,8 +11,10 @@ export const peerKey = z
   .regex(/^[\w-]{43}$/)
   .describe("The SHA-256 of its certificate, in base64url");
 
+export const keyPrefixOf = (key: string): string => key.slice(0, 16);
+
 /** What two people compare. It is enough to tell machines apart, and the code has authenticated the whole key. */
-export const shortKey = (key: string): string => key.slice(0, 16).replace(/.{4}(?!$)/g, "$& ");
+export const shortKey = (key: string): string => keyPrefixOf(key).replace(/.{4}(?!$)/g, "$& ");
 
 export const peerAddress = z
   .string()
@@ -25,7 +27,7 @@ export const peerAddress = z
     (given) => /^(\[[\da-f:.]+\]|[\w.-]+):\d+$/.test(given) && URL.canParse(`https://${given}`),
     "Write an address and perhaps a port, such as 100.64.0.3 or 100.64.0.3:1339",
   );
-const addresses = z.array(peerAddress).max(8);
+const addresses = z.array(peerAddress).max(peerLimits.addresses);
 
 export const peerName = providerId.toLowerCase().describe("Its models are NAME/MODEL, and its agents peer:NAME/AGENT");
 
@@ -88,6 +90,7 @@ export type Peer = z.infer<typeof peer>;
 export const pairingSettings = z.strictObject({
   name: peerName.describe("What this machine asks to be called"),
   listen: addresses.describe("This machine's own addresses, on which peers may reach it. Port 0 picks a free one"),
+  discovery: z.boolean().describe("Search the local network for Roosts, and answer their searches"),
 });
 export type PairingSettings = z.infer<typeof pairingSettings>;
 
@@ -96,6 +99,15 @@ export type Listening = z.infer<typeof listening>;
 
 const pairing = z.object({ ...pairingSettings.shape, key: peerKey, listening: z.array(listening) });
 export type Pairing = z.infer<typeof pairing>;
+
+export const sighting = z.object({
+  address: peerAddress,
+  key_prefix: z.string().regex(/^[\w-]{16}$/).describe("How it says that its key begins"),
+});
+export type Sighting = z.infer<typeof sighting>;
+
+const nearby = sighting.extend({ peer: peerName.nullable().describe("The peer whose key begins so") });
+export type Nearby = z.infer<typeof nearby>;
 
 export const newPeer = z.strictObject({
   code: z.string().max(4000),
@@ -122,7 +134,7 @@ export const peerRoutes = {
   configure: defineRoute({
     method: "PATCH",
     path: "/pairing",
-    summary: "Name this machine, or the addresses on which it listens for peers",
+    summary: "Name this machine or the addresses on which it listens for peers, or switch discovery",
     access,
     body: pairingSettings.partial(),
     response: pairing,
@@ -134,6 +146,13 @@ export const peerRoutes = {
     access,
     response: z.object({ code: z.string(), expires_at: z.iso.datetime() }),
     status: 201,
+  }),
+  nearby: defineRoute({
+    method: "POST",
+    path: "/pairing/searches",
+    summary: "Search the local network for Roosts, if discovery is on",
+    access,
+    response: listOf(nearby),
   }),
   ask: defineRoute({
     ...onOne,

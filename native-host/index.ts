@@ -190,7 +190,7 @@ export async function startHost(
     models,
     engine: own(createEngine({ findModel: (id) => models.find({ id }), home: layout, env, log })),
     packages,
-    peers: own(createPeers({ secrets, worker: serving.promise })),
+    peers: own(createPeers({ secrets, home: layout, record: activity.record, worker: serving.promise })),
     plugins: own(createPlugins({ ...forPlugins, folder: layout.plugins, packages })),
     signIns: forPlugins.callback,
     privacy,

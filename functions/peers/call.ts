@@ -7,6 +7,7 @@ import { clip } from "../../core/compaction.ts";
 import { exit } from "../../platform/exit.ts";
 import { readLines } from "../../platform/http/body.ts";
 import type { Platform } from "../../platform/index.ts";
+import { findAgain } from "./nearby.ts";
 import { findPeer, updatePeer } from "./store.ts";
 
 export type Callee = Pick<Peer, "name" | "key" | "addresses">;
@@ -47,8 +48,31 @@ function through({ host }: Platform, peer: Callee, verb: Verb): typeof fetch {
   };
 }
 
-/** What the peer has answered, each piece checked as any stranger's input is. */
+/** A peer that has said nothing is searched for, and called again if it has moved. Every call is harmless to repeat. */
 export async function* callPeer<Name extends Verb>(
+  ...[platform, peer, verb, input, options]: Parameters<typeof callAt<Name>>
+): AsyncGenerator<PeerChunk<Name>> {
+  let heard = false;
+  try {
+    for await (const chunk of callAt(platform, peer, verb, input, options)) {
+      heard = true;
+      yield chunk;
+    }
+  } catch (thrown) {
+    const { signal } = options;
+    if (heard || verb === "leave" || signal?.aborted || toRoostError(thrown).code !== "peer_unreachable") throw thrown;
+    const hello = { wait: false, addresses: [] };
+    const greeting = { attribution: { purpose: "discovery" }, signal };
+    const moved = await findAgain(platform, peer.key, (address) =>
+      Array.fromAsync(callAt(platform, { ...peer, addresses: [address] }, "hello", hello, greeting)),
+    );
+    if (!moved) throw thrown;
+    yield* callAt(platform, moved, verb, input, options);
+  }
+}
+
+/** What the peer has answered, each piece checked as any stranger's input is. */
+async function* callAt<Name extends Verb>(
   platform: Platform,
   peer: Callee,
   verb: Name,

@@ -1,7 +1,7 @@
 /** A pairing code says where its machine is and which key it has, and holds a secret that is good once. */
 import { and, eq, gt, isNull, lte, or } from "drizzle-orm";
 import { invalidField, RoostError } from "../../contracts/errors.ts";
-import { peerAddress } from "../../contracts/peers.ts";
+import { peerAddress, peerLimits } from "../../contracts/peers.ts";
 import { digest } from "../../core/ids.ts";
 import type { Platform } from "../../platform/index.ts";
 import { showSelf } from "./self.ts";
@@ -30,7 +30,7 @@ export async function makeCode(platform: Platform): Promise<{ code: string; expi
 /** It may have been wrapped or quoted on its way. */
 export function readCode(given: string): { addresses: string[]; key: string; secret: string } {
   const [, where, key, secret] = /roost:([^/]+)\/([\w-]{43})\/([\w-]{20})/.exec(given.replace(/\s/g, "")) ?? [];
-  const addresses = peerAddress.array().max(8).safeParse(where?.split(",")).data;
+  const addresses = peerAddress.array().max(peerLimits.addresses).safeParse(where?.split(",")).data;
   if (addresses && key && secret) return { addresses, key, secret };
   throw invalidField(
     "code",

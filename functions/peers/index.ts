@@ -9,6 +9,7 @@ import { approvePeer, changePeer, removePeer, suspendAfterRestore, withdrawAgent
 import { greet, pairedPeers } from "./greet.ts";
 import { hear } from "./hear.ts";
 import { peerModels } from "./models.ts";
+import { listNearby } from "./nearby.ts";
 import { approvalJob, askToPair, awaitApproval } from "./pair.ts";
 import { admit, configure, showSelf } from "./self.ts";
 import { dropLapsed, listPeers, requirePeer } from "./store.ts";
@@ -19,6 +20,7 @@ export const peers = defineFeature({
     handle(routes.pairing, ({ platform }) => showSelf(platform)),
     handle(routes.configure, ({ platform, body }) => configure(platform, body)),
     handle(routes.code, ({ platform }) => makeCode(platform)),
+    handle(routes.nearby, async ({ platform }) => ({ data: await listNearby(platform) })),
     handle(routes.ask, ({ platform, body, signal }) => askToPair(platform, body, signal)),
     handle(routes.list, async ({ platform }) => {
       await pairedPeers(platform);

@@ -7,32 +7,32 @@ import { announce, listPeers } from "./store.ts";
 import { pairingTable, peerTable } from "./tables.ts";
 
 const stored = ({ database }: Platform): Promise<PairingSettings | undefined> =>
-  database.select({ name: pairingTable.name, listen: pairingTable.listen }).from(pairingTable).get();
+  database.select({ name: pairingTable.name, listen: pairingTable.listen, discovery: pairingTable.discovery }).from(pairingTable).get();
 
-async function listenOn(platform: Platform, addresses: string[]): Promise<Listening[]> {
+async function listenOn(platform: Platform, { listen, discovery }: Omit<PairingSettings, "name">): Promise<Listening[]> {
   const known = (await listPeers(platform, ne(peerTable.state, "ended"))).map(({ key }) => key);
-  return platform.host.peers.listen({ addresses, known });
+  return platform.host.peers.listen({ addresses: [...new Set(listen)], known, discovery });
 }
 
 /** Tells the host where to listen, and for whom. It loads nothing there on a machine that listens nowhere. */
 export async function admit(platform: Platform): Promise<void> {
-  const addresses = (await stored(platform))?.listen;
-  if (addresses?.[0]) await listenOn(platform, addresses);
+  const settings = await stored(platform);
+  if (settings?.listen[0]) await listenOn(platform, settings);
 }
 
 export async function readSelf(platform: Platform): Promise<PairingSettings & { key: string }> {
   const { key, hostname } = await platform.host.peers.identity({});
   const name = /[a-z\d][\w-]{0,40}/.exec(hostname.toLowerCase())?.[0] ?? "roost";
-  return { name, listen: [], ...(await stored(platform)), key };
+  return { name, listen: [], discovery: false, ...(await stored(platform)), key };
 }
 
 export async function showSelf(platform: Platform): Promise<Pairing> {
   const self = await readSelf(platform);
-  return { ...self, listening: await listenOn(platform, self.listen) };
+  return { ...self, listening: await listenOn(platform, self) };
 }
 
 export async function configure(platform: Platform, change: Partial<PairingSettings>): Promise<Pairing> {
-  const { key, name, listen: asked } = { ...(await readSelf(platform)), ...change };
+  const { key, ...asked } = { ...(await readSelf(platform)), ...change };
   for (const address of change.listen ?? []) {
     const { hostname } = new URL(`https://${address}`);
     if (!/^([\d.]+|\[.*\])$/.test(hostname))
@@ -41,9 +41,9 @@ export async function configure(platform: Platform, change: Partial<PairingSetti
       throw invalidField("listen", `${hostname} stands for every address. Name those on which peers may call.`);
     }
   }
-  const listening = await listenOn(platform, [...new Set(asked)]);
+  const listening = await listenOn(platform, asked);
   // A port that the system has picked is kept, since peers remember it.
-  const row = { name, listen: listening.map(({ address }) => address) };
+  const row = { ...asked, listen: listening.map(({ address }) => address) };
   await platform.database
     .insert(pairingTable)
     .values({ id: 1, ...row })

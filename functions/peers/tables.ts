@@ -6,6 +6,7 @@ export const pairingTable = sqliteTable("pairing", {
   id: integer().primaryKey(),
   name: text().notNull(),
   listen: text({ mode: "json" }).$type<string[]>().notNull(),
+  discovery: integer({ mode: "boolean" }).notNull().default(false),
 });
 
 export const codeTable = sqliteTable("pairing_codes", {

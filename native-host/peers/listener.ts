@@ -38,6 +38,10 @@ export class Listener {
     return this.#bindInTurn(identity, addresses);
   }
 
+  bound(): string[] {
+    return [...this.#servers.keys()];
+  }
+
   hangUp(on: (key: string) => boolean): null {
     for (const [socket, key] of this.#callers) if (on(key)) socket.destroy();
     return null;

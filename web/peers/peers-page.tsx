@@ -9,12 +9,13 @@ import { FormDialog } from "../design/form-dialog.tsx";
 import { QueryState } from "../design/query-state.tsx";
 import { api } from "../server/api.ts";
 import { SettingsPage } from "../shell/settings-page.tsx";
+import { NearbyRoosts } from "./nearby.tsx";
 import { usePairing, usePeers } from "./queries.ts";
 import { ThisMachine } from "./this-machine.tsx";
 
 export default function PeersPage(): ReactNode {
   const [query, self, agents] = [usePeers(), usePairing(), useAgents().data];
-  const [entering, setEntering] = useState(false);
+  const [entering, setEntering] = useState<{ address?: string }>();
   const [, navigate] = useLocation();
   const nameOf = (id: string): string => agents?.find((agent) => agent.id === id)?.name ?? id;
   return (
@@ -22,7 +23,7 @@ export default function PeersPage(): ReactNode {
       title="Peers"
       intro="Pair with another Roost to use its models and agents. Each side decides what the other may do."
       action={
-        <Button variant="primary" onClick={() => setEntering(true)}>
+        <Button variant="primary" onClick={() => setEntering({})}>
           Enter a code
         </Button>
       }
@@ -47,14 +48,15 @@ export default function PeersPage(): ReactNode {
         </nav>
       )}
       {self.data ? <ThisMachine self={self.data} /> : <QueryState query={self} />}
+      {self.data && <NearbyRoosts discovery={self.data.discovery} onPair={(address) => setEntering({ address })} />}
       {entering && (
         <FormDialog
           title="Pair with another Roost"
           description="Its owner makes the code under Peers, or with roost peers invite."
           field={{ label: "Pairing code", value: "", placeholder: "roost:…", required: true, maxLength: 4000 }}
           confirm="Ask to pair"
-          onSubmit={async (code) => navigate(`/peers/${(await api.call(peerRoutes.ask, { body: { code } })).id}`)}
-          onClose={() => setEntering(false)}
+          onSubmit={async (code) => navigate(`/peers/${(await api.call(peerRoutes.ask, { body: { code, ...entering } })).id}`)}
+          onClose={() => setEntering(undefined)}
         />
       )}
     </SettingsPage>

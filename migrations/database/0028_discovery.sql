@@ -1,0 +1,1 @@
+ALTER TABLE `pairing` ADD `discovery` integer DEFAULT false NOT NULL;

@@ -1,0 +1,3 @@
+export { consentOf } from "./consent.ts";
+export { Responder } from "./responder.ts";
+export { search } from "./search.ts";
