@@ -9,16 +9,23 @@ const self = peer.pick({ name: true, addresses: true });
 const conversation = z.object({ agent_id: z.string().max(200), conversation: z.string().min(1).max(200) });
 const key = z.string().min(1).max(200);
 
+/** A count below zero would be taken off the owner's usage. */
+const answerChunk = modelChunk.refine(
+  (chunk) => chunk.type !== "finish" || Object.values(chunk.usage).every((tokens) => tokens >= 0),
+);
+
+export const longestWaitMs = 60_000;
+
 export const peerCalls = {
   /** The only call that a stranger may make. */
   pair: { input: self.extend({ secret: z.string().max(100) }), chunk: self },
-  /** With `wait`, a machine that is not approved yet is kept waiting for a while. */
+  /** With `wait`, a machine that is not approved yet is kept waiting for up to `longestWaitMs`. */
   hello: {
     input: self.pick({ addresses: true }).extend({ wait: z.boolean() }),
     chunk: z.object({ paired: z.boolean(), offer }),
   },
   leave: { input: z.object({}), chunk: z.null() },
-  generate: { input: modelRequest, chunk: modelChunk },
+  generate: { input: modelRequest, chunk: answerChunk },
   count: { input: modelRequest, chunk: tokenCount },
   embed: { input: embeddingRequest, chunk: embeddings },
   /** Gives an agent a message and follows its answer. A repeated key only follows it again, from its start. */
@@ -31,7 +38,7 @@ export const peerCalls = {
         .optional()
         .describe("The agent that wrote it"),
     }),
-    chunk: modelChunk,
+    chunk: answerChunk,
   },
   cancel: { input: conversation.extend({ key }), chunk: z.null() },
 };

@@ -53,7 +53,7 @@ export const offer = z.object({
       z.object({
         id: z.string().max(512),
         kind: localModel.shape.kind.optional().catch(undefined),
-        window: z.int().nullable(),
+        window: z.int().positive().nullable().catch(null),
         tools: z.boolean(),
       }),
     )

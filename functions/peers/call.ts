@@ -1,7 +1,7 @@
 /** Calls to a peer. They leave by the exit, as any request does, and the host carries them. */
 import type { Attribution } from "../../contracts/activity.ts";
 import { errorDetail, RoostError, toRoostError } from "../../contracts/errors.ts";
-import { type PeerChunk, type PeerInput, peerCalls, type Verb } from "../../contracts/peer-calls.ts";
+import { longestWaitMs, type PeerChunk, type PeerInput, peerCalls, type Verb } from "../../contracts/peer-calls.ts";
 import { type Peer, peerLimits } from "../../contracts/peers.ts";
 import { clip } from "../../core/compaction.ts";
 import { exit } from "../../platform/exit.ts";
@@ -25,7 +25,16 @@ const unreachable = ({ name }: Callee, why: string): RoostError =>
     `The peer ${name} cannot be reached: ${why}. Check that Roost runs and listens there.`,
   );
 
-function through({ host }: Platform, peer: Callee, verb: Verb): typeof fetch {
+const unreadable = ({ name }: Callee): RoostError =>
+  new RoostError("provider_error", `${name} answered in a way that this Roost cannot read. Update both.`);
+
+const mostBytes = peerLimits.megabytes * 2 ** 20;
+
+/** A peer's heartbeats keep a connection open, so what takes no work has a limit of its own. */
+const patienceMs: Partial<Record<Verb, number>> = { pair: 15_000, hello: 15_000, leave: 15_000, cancel: 30_000 };
+
+/** A stream keeps only an error's message, and a frame could be the peer's own, so a failure goes to `fail`. */
+function through({ host }: Platform, peer: Callee, verb: Verb, fail: (error: RoostError) => void): typeof fetch {
   return async (_url, init) => {
     const { key, addresses } = peer;
     const pieces = host.peers
@@ -34,10 +43,9 @@ function through({ host }: Platform, peer: Callee, verb: Verb): typeof fetch {
     const encoder = new TextEncoder();
     const body = new ReadableStream<Uint8Array>({
       async pull(controller) {
-        // A failure goes as a frame, since a stream keeps only an error's message.
         const { done, value } = await pieces.next().catch((thrown: unknown) => {
-          const error = unreachable(peer, toRoostError(thrown).message);
-          return { done: false, value: `\n${JSON.stringify({ error, here: true })}\n` };
+          fail(unreachable(peer, toRoostError(thrown).message));
+          return { done: true, value: "" };
         });
         if (done) controller.close();
         else controller.enqueue(encoder.encode(value));
@@ -86,31 +94,41 @@ async function* callAt<Name extends Verb>(
       `${peer.name} listens on no address, so it cannot be called. Name one there with \`roost peers listen\`.`,
     );
   }
-  const send = guard(exit(platform, attribution, through(platform, peer, verb)));
-  const response = await send(`https://${address}/${verb}`, { method: "POST", body: JSON.stringify(input), signal });
-  for await (const line of readLines(response, peerLimits.megabytes * 2 ** 20)) {
+  const limit = patienceMs[verb];
+  const late = limit ? AbortSignal.timeout(limit + ("wait" in input && input.wait ? longestWaitMs : 0)) : undefined;
+  let failure: RoostError | undefined;
+  const send = guard(exit(platform, attribution, through(platform, peer, verb, (error) => (failure = error))));
+  const response = await send(`https://${address}/${verb}`, {
+    method: "POST",
+    body: JSON.stringify(input),
+    signal: AbortSignal.any([signal, late].flatMap((one) => one ?? [])),
+  });
+  let [bytes, whole] = [0, false];
+  for await (const line of readLines(response, mostBytes)) {
     signal?.throwIfAborted();
-    const { value, error, end, here } = frameIn(line);
-    if (end) return;
-    if (error) throw here ? RoostError.fromJSON(errorDetail.parse(error)) : await refusal(platform, peer, error);
-    if (value === undefined) continue;
-    const chunk = peerCalls[verb].chunk.safeParse(value);
-    if (!chunk.success)
-      throw new RoostError(
-        "provider_error",
-        `${peer.name} answered in a way that this Roost cannot read. Update both.`,
-      );
-    yield chunk.data as PeerChunk<Name>;
+    bytes += line.length;
+    if (bytes > mostBytes)
+      throw new RoostError("provider_error", `${peer.name} answered with more than ${peerLimits.megabytes} MB.`);
+    if (!line.trim()) continue;
+    const frame = frameIn(line);
+    if (frame?.end && whole) return;
+    if (frame?.error) throw await refusal(platform, peer, frame.error);
+    const { success, data } = peerCalls[verb].chunk.safeParse(frame?.value);
+    // The last line of a connection that was cut may be half of one.
+    if (!success) throw failure ?? unreadable(peer);
+    whole = !(data && "type" in data) || data.type === "finish";
+    yield data as PeerChunk<Name>;
   }
-  throw unreachable(peer, "the connection was cut");
+  signal?.throwIfAborted();
+  if (late?.aborted) throw unreachable(peer, "it took the call, and gave no answer in time");
+  throw failure ?? unreachable(peer, "the connection was cut");
 }
 
-/** A line that was cut short holds nothing. */
-function frameIn(line: string): Record<string, unknown> {
+function frameIn(line: string): Record<string, unknown> | undefined {
   try {
     return { ...JSON.parse(line) };
   } catch {
-    return {};
+    return undefined;
   }
 }
 
@@ -121,8 +139,8 @@ async function refusal(platform: Platform, { name, key }: Callee, sent: unknown)
   };
   const known = code === "unauthorized" && (await findPeer(platform, "key", key));
   if (known) await updatePeer(platform, known, { state: "ended", offer: { models: [], agents: [] }, error: null });
-  // Its owner's token, disk and review are not this machine's.
-  const own = ["unauthorized", "internal", "disk_full", "privacy_review"].includes(code);
+  // Its owner's token, disk, review and Stop button are not this machine's.
+  const own = ["unauthorized", "internal", "disk_full", "privacy_review", "privacy_blocked", "cancelled"].includes(code);
   return RoostError.fromJSON({
     ...rest,
     code: !own ? code : code === "unauthorized" ? "forbidden" : "provider_error",
@@ -133,6 +151,6 @@ async function refusal(platform: Platform, { name, key }: Callee, sent: unknown)
 /** For a call that is answered once. */
 export async function askPeer<Name extends Verb>(...call: Parameters<typeof callPeer<Name>>): Promise<PeerChunk<Name>> {
   const [answer] = await Array.fromAsync(callPeer(...call));
-  if (answer === undefined) throw unreachable(call[1], "it gave no answer");
+  if (answer === undefined) throw unreadable(call[1]);
   return answer;
 }

@@ -45,7 +45,8 @@ export async function* followAnswer(
       const reason = answers.at(-1)?.finish_reason;
       if (reason && reason !== "cancelled" && reason !== "tool_calls")
         return yield { type: "finish", reason, usage: noUsage };
-      throw new RoostError("turn_stopped", (candid && view.error?.message) || "Its turn was stopped, or failed.");
+      const why = (candid && view.error?.message) || "Its turn was stopped, or failed.";
+      throw new RoostError("turn_stopped", `${why} To try again, send a new message.`);
     }
     await session.eventsAfter(view.cursor);
   }

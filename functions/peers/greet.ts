@@ -1,7 +1,7 @@
 /** The call by which a machine learns whether it is paired, and what it may do there. */
 import { eq } from "drizzle-orm";
 import { toRoostError } from "../../contracts/errors.ts";
-import { notPaired, type PeerChunk, type PeerInput } from "../../contracts/peer-calls.ts";
+import { longestWaitMs, notPaired, type PeerChunk, type PeerInput } from "../../contracts/peer-calls.ts";
 import type { Grant, Offer, Peer } from "../../contracts/peers.ts";
 import type { Platform } from "../../platform/index.ts";
 import { listAgents } from "../agents/index.ts";
@@ -10,7 +10,6 @@ import { readSelf } from "./self.ts";
 import { findPeer, listPeers, updatePeer } from "./store.ts";
 import { peerTable } from "./tables.ts";
 
-const longestWaitMs = 60_000;
 const freshMs = 60_000;
 
 /** A failure is stored with the peer, and not thrown. */

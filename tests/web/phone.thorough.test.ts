@@ -72,7 +72,8 @@ test("a phone scans the code in plain HTTP, chats, copies and uses a terminal, u
   }
 
   await page.goto(chat);
-  await command(page, "terminal");
+  await messageBox(page).waitFor();
+  await button(page, "Terminals").click();
   await until(() => page.locator(".xterm-rows").textContent()).toMatch(/[$#]\s/);
   await page.keyboard.insertText("echo phone-$((1 + 1))");
   await page.keyboard.press("Enter");

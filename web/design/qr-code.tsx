@@ -12,6 +12,7 @@ export function QrCode({ text, label }: { text: string; label: string }): ReactN
       viewBox={`0 0 ${size} ${size}`}
       width={220}
       height={220}
+      style={{ display: "block", flex: "none", marginInline: "auto" }}
       shapeRendering="crispEdges"
     >
       <rect width={size} height={size} fill="white" />

@@ -9,7 +9,7 @@ import {
 } from "../../contracts/devices.ts";
 import { Button } from "../design/button.tsx";
 import { Callout, Failure } from "../design/callout.tsx";
-import { CommandLine } from "../design/command-line.tsx";
+import { CopyButton } from "../design/copy-button.tsx";
 import { Dialog } from "../design/dialog.tsx";
 import { SelectField, TextField } from "../design/fields.tsx";
 import { QrCode } from "../design/qr-code.tsx";
@@ -48,10 +48,7 @@ export function PhoneDialog({ origins, signedIn, onClose }: Props): ReactNode {
       onClose={cancel}
     >
       {code ? (
-        <>
-          <QrCode text={code.url} label="The sign-in link as a QR code" />
-          <CommandLine text={code.url} label="Copy the link" />
-        </>
+        <QrCode text={code.url} label="The sign-in link as a QR code" />
       ) : (
         <>
           <TextField label="Name" value={name} maxLength={80} onChange={({ target }) => setName(target.value)} />
@@ -66,6 +63,7 @@ export function PhoneDialog({ origins, signedIn, onClose }: Props): ReactNode {
       {!isEncrypted(origin) && <Callout tone="warning" text={plainHttpWarning} />}
       <Failure error={action.error} />
       <div className="row">
+        {code && <CopyButton text={code.url} label="Copy the link" />}
         <span className="grow" />
         <Button onClick={cancel}>Cancel</Button>
         {!code && (
