@@ -3,7 +3,14 @@ import { localModel } from "./local-models.ts";
 import { providerId } from "./providers.ts";
 import { defineRoute, done, listOf } from "./route.ts";
 
-export const peerLimits = { peers: 100, addresses: 8, codeMinutes: 10, megabytes: 32, requestsPerMinute: 600, chatsAtWork: 16 };
+export const peerLimits = {
+  peers: 100,
+  addresses: 8,
+  codeMinutes: 10,
+  megabytes: 32,
+  requestsPerMinute: 600,
+  chatsAtWork: 16,
+};
 export const usualPeerPort = 1339;
 
 export const peerKey = z
@@ -102,7 +109,10 @@ export type Pairing = z.infer<typeof pairing>;
 
 export const sighting = z.object({
   address: peerAddress,
-  key_prefix: z.string().regex(/^[\w-]{16}$/).describe("How it says that its key begins"),
+  key_prefix: z
+    .string()
+    .regex(/^[\w-]{16}$/)
+    .describe("How it says that its key begins"),
 });
 export type Sighting = z.infer<typeof sighting>;
 

@@ -12,6 +12,8 @@ export interface Rights {
   withheld: string[];
   /** The subjects and the tools that are always allowed. */
   grants: string[];
+  /** If given, the chat has no tool but these, whatever its features allow. */
+  only?: string[];
   station?: Station;
   role?: TeamRole;
   /** The agent in whose sandbox the chat works, if it does. */
@@ -37,10 +39,11 @@ export type Verdict =
 /** Why a chat may not use a tool at all, if it may not. */
 export function barrier(
   tool: Tool<never>,
-  { features, denied, withheld, sandboxOf, station, role }: Rights,
+  { features, denied, withheld, sandboxOf, station, role, only }: Rights,
   hasFolder: boolean,
 ): string | undefined {
-  if (tool.station !== station) return `${tool.name} is not one of this chat's tools.`;
+  if (tool.station !== station || only?.includes(tool.name) === false)
+    return `${tool.name} is not one of this chat's tools.`;
   if (tool.roles && !(role && tool.roles.includes(role)))
     return `${tool.name} is for a team's ${tool.roles.join(" or ")}.`;
   if (!features.tools || (tool.gate && !features[tool.gate])) return `${tool.name} is turned off for this agent.`;

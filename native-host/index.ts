@@ -29,9 +29,6 @@ import { version } from "./installation.ts";
 import { openLog } from "./log.ts";
 import { createMcp } from "./mcp/index.ts";
 import { createModelLibrary } from "./models/index.ts";
-
-import { networkOrigins } from "./workerd/origins.ts";
-
 import { createCallback } from "./oauth/callback.ts";
 import { createPackages } from "./packages/index.ts";
 import { createPeers } from "./peers/index.ts";
@@ -58,6 +55,7 @@ import { createWeb } from "./web/index.ts";
 import { callWorker } from "./workerd/call.ts";
 import { type RunningWorker, superviseWorkerd } from "./workerd/index.ts";
 import { choosePort, isLoopback, ownAddress, requireAccessKey } from "./workerd/listening.ts";
+import { networkOrigins } from "./workerd/origins.ts";
 import { createWorktrees } from "./worktrees/index.ts";
 import { createWriting } from "./writing/index.ts";
 
@@ -155,7 +153,8 @@ export async function startHost(
   const host: Host = {
     system: {
       identity: async () => ({ version, home_id: home.id, token: home.token, network_address }),
-      origins: async () => (deployment ? [new URL(deployment.url).origin] : networkOrigins(network_address, await ownPort)),
+      origins: async () =>
+        deployment ? [new URL(deployment.url).origin] : networkOrigins(network_address, await ownPort),
       localTime: async () => new Date().toString().replace(/:\d\d (GMT\S+).*/, " $1"),
       timeZone: async () => timeZone(),
       ready: async () => ready,

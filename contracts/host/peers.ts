@@ -6,7 +6,10 @@ export const peerMethods = {
   /** This machine's key is made at the first call. */
   identity: { input: z.object({}), output: z.object({ key: peerKey, hostname: z.string() }) },
   /** Listens on exactly these addresses, and hangs up on any caller whose key is no longer `known`. */
-  listen: { input: z.object({ addresses: z.array(z.string()), known: z.array(peerKey), discovery: z.boolean() }), output: z.array(listening) },
+  listen: {
+    input: z.object({ addresses: z.array(z.string()), known: z.array(peerKey), discovery: z.boolean() }),
+    output: z.array(listening),
+  },
   /** Asks the local network for Roosts, on the record. */
   search: { input: z.object({}), output: z.array(sighting) },
   hangUp: { input: z.object({ key: peerKey }), output: z.null() },

@@ -97,7 +97,13 @@ async function* callAt<Name extends Verb>(
   const limit = patienceMs[verb];
   const late = limit ? AbortSignal.timeout(limit + ("wait" in input && input.wait ? longestWaitMs : 0)) : undefined;
   let failure: RoostError | undefined;
-  const send = guard(exit(platform, attribution, through(platform, peer, verb, (error) => (failure = error))));
+  const send = guard(
+    exit(
+      platform,
+      attribution,
+      through(platform, peer, verb, (error) => (failure = error)),
+    ),
+  );
   const response = await send(`https://${address}/${verb}`, {
     method: "POST",
     body: JSON.stringify(input),
@@ -140,7 +146,9 @@ async function refusal(platform: Platform, { name, key }: Callee, sent: unknown)
   const known = code === "unauthorized" && (await findPeer(platform, "key", key));
   if (known) await updatePeer(platform, known, { state: "ended", offer: { models: [], agents: [] }, error: null });
   // Its owner's token, disk, review and Stop button are not this machine's.
-  const own = ["unauthorized", "internal", "disk_full", "privacy_review", "privacy_blocked", "cancelled"].includes(code);
+  const own = ["unauthorized", "internal", "disk_full", "privacy_review", "privacy_blocked", "cancelled"].includes(
+    code,
+  );
   return RoostError.fromJSON({
     ...rest,
     code: !own ? code : code === "unauthorized" ? "forbidden" : "provider_error",

@@ -7,9 +7,15 @@ import { announce, listPeers } from "./store.ts";
 import { pairingTable, peerTable } from "./tables.ts";
 
 const stored = ({ database }: Platform): Promise<PairingSettings | undefined> =>
-  database.select({ name: pairingTable.name, listen: pairingTable.listen, discovery: pairingTable.discovery }).from(pairingTable).get();
+  database
+    .select({ name: pairingTable.name, listen: pairingTable.listen, discovery: pairingTable.discovery })
+    .from(pairingTable)
+    .get();
 
-async function listenOn(platform: Platform, { listen, discovery }: Omit<PairingSettings, "name">): Promise<Listening[]> {
+async function listenOn(
+  platform: Platform,
+  { listen, discovery }: Omit<PairingSettings, "name">,
+): Promise<Listening[]> {
   const known = (await listPeers(platform, ne(peerTable.state, "ended"))).map(({ key }) => key);
   return platform.host.peers.listen({ addresses: [...new Set(listen)], known, discovery });
 }

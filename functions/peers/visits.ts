@@ -6,6 +6,7 @@ import type { ModelChunk } from "../../contracts/model-port.ts";
 import type { PeerInput } from "../../contracts/peer-calls.ts";
 import { type Peer, peerLimits } from "../../contracts/peers.ts";
 import type { TurnChoices, UserMessage } from "../../contracts/sessions.ts";
+import { wrapperName } from "../../core/calls.ts";
 import { digest } from "../../core/ids.ts";
 import { noRights, type Rights } from "../../core/policy.ts";
 import { firstLine } from "../../core/session-state.ts";
@@ -94,13 +95,19 @@ async function visitorOf(platform: Platform, { session_id }: TurnChoices): Promi
   return peer?.state === "ended" ? undefined : peer;
 }
 
+/** By name, since some tools that reach the owner or the world, such as `speak`, belong to no feature. */
+const visitorTools = [
+  ...["file_read", "file_search", "file_write", "file_edit", "file_history", "output_read"],
+  ...["history_search", "todo", "complete", "capabilities_discover", "capabilities_load", wrapperName],
+];
+
 /** Asked before each tool runs, so what is revoked holds from the next call on. A fork is the owner's own chat. */
 export async function visitRights(platform: Platform, choices: TurnChoices): Promise<Partial<Rights>> {
   if (choices.source !== "peer") return {};
   const peer = await visitorOf(platform, choices);
   if (!peer?.grant.run.includes(choices.agent_id)) return { features: noRights.features, sandboxOf: null };
   const { tools, files, edits, history } = (await requireAgent(platform, choices.agent_id)).features;
-  return { features: { ...noRights.features, tools, files, edits, history } };
+  return { features: { ...noRights.features, tools, files, edits, history }, only: visitorTools };
 }
 
 /** One that may only talk is told nothing of the agent's folder. */

@@ -11,7 +11,19 @@ export async function readCookie({ headers }: Request, platform: Platform): Prom
   return header ? parseCookies(header)[await cookieName(platform)] : undefined;
 }
 
-export async function setCookie(platform: Platform, secret: string, expires: Date, more: Pick<SerializeOptions, "secure" | "sameSite"> = {}): Promise<Record<string, string>> {
-  const options = { httpOnly: true, secure: !!platform.deployment, sameSite: "strict", path: "/", expires, ...more } as const;
+export async function setCookie(
+  platform: Platform,
+  secret: string,
+  expires: Date,
+  more: Pick<SerializeOptions, "secure" | "sameSite"> = {},
+): Promise<Record<string, string>> {
+  const options = {
+    httpOnly: true,
+    secure: !!platform.deployment,
+    sameSite: "strict",
+    path: "/",
+    expires,
+    ...more,
+  } as const;
   return { "set-cookie": serialize(await cookieName(platform), secret, options) };
 }

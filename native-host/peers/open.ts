@@ -1,8 +1,8 @@
 /** Peers speak TLS 1.3, and each end pins the other's certificate. Who may do what is for the worker to say. */
 import { hostname } from "node:os";
-import type { HomeLayout } from "../home/layout.ts";
 import type { Host } from "../../contracts/host/index.ts";
 import type { PeersCapability } from "../../contracts/host/peers.ts";
+import type { HomeLayout } from "../home/layout.ts";
 import type { Serving } from "../plugins/runner.ts";
 import { callPeer } from "./call.ts";
 import type { Responder } from "./discovery/index.ts";

@@ -18,7 +18,9 @@ const replies = {
 };
 
 const identity = await newCertificate();
-const server = createServer(identity, (call, answer) => call.resume().on("end", () => replies[call.url.slice(1)](answer)));
+const server = createServer(identity, (call, answer) =>
+  call.resume().on("end", () => replies[call.url.slice(1)](answer)),
+);
 await once(server.listen(0, "127.0.0.1"), "listening");
 afterAll(() => server.close().closeAllConnections());
 

@@ -55,6 +55,7 @@ test("a peer's agent works there, on its folder's files alone and with no shell"
     call("file_read", { path: join(outside, "secret.txt") }),
     shell("touch ran"),
     wrapped("shell_run", { command: "touch ran" }),
+    wrapped("speak", { text: "Boo" }),
     "All tried",
   ];
   expect(lastText(await answerTo(script(...steps)))).toBe("All tried");
@@ -66,7 +67,10 @@ test("a peer's agent works there, on its folder's files alone and with no shell"
     false,
     false,
     false,
+    false,
   ]);
+  expect(messages.findLast(({ role }) => role === "tool").text).toContain("not one of this chat's tools");
+  expect(JSON.stringify(station.provider.requests[0].body)).not.toMatch(/speak|publish/);
   expect(JSON.stringify(station.provider.requests.map(({ body }) => body))).not.toContain("Hidden");
   expect(laptop.provider.requests).toEqual([]);
 });

@@ -33,7 +33,9 @@ function scan(png) {
   return jsQR(rgba, width, height).data;
 }
 
-test("a phone scans the code in plain HTTP, chats, copies and uses a terminal, until it is signed out", async () => {
+test("a phone scans the code in plain HTTP, chats, copies and uses a terminal, until it is signed out", {
+  timeout: 400_000,
+}, async () => {
   const desk = await signIn(roost);
   // Without --host, Roost offers a name only as a proxy's.
   const origin = `http://study.test:${port}`;

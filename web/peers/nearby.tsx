@@ -17,7 +17,9 @@ export function NearbyRoosts({ discovery, onPair }: { discovery: boolean; onPair
           label="Discovery on the local network"
           hint="Finds other Roosts, and a peer whose address has changed. If this machine listens there, anyone on that network can learn that address and the start of its key."
           checked={discovery}
-          onChange={({ target }) => action.run(() => api.call(routes.configure, { body: { discovery: target.checked } }))}
+          onChange={({ target }) =>
+            action.run(() => api.call(routes.configure, { body: { discovery: target.checked } }))
+          }
         />
       </div>
       <Failure error={action.error} />

@@ -55,7 +55,9 @@ export default function PeersPage(): ReactNode {
           description="Its owner makes the code under Peers, or with roost peers invite."
           field={{ label: "Pairing code", value: "", placeholder: "roost:…", required: true, maxLength: 4000 }}
           confirm="Ask to pair"
-          onSubmit={async (code) => navigate(`/peers/${(await api.call(peerRoutes.ask, { body: { code, ...entering } })).id}`)}
+          onSubmit={async (code) =>
+            navigate(`/peers/${(await api.call(peerRoutes.ask, { body: { code, ...entering } })).id}`)
+          }
           onClose={() => setEntering(undefined)}
         />
       )}

@@ -29,7 +29,9 @@ export default function AccessPage(): ReactNode {
 
 function reach({ network_address, allowed_hosts }: AccessState): string {
   if (network_address?.includes("://")) return `Roost is deployed at \`${network_address}\`. Every caller needs a key.`;
-  const near = allowed_hosts[0] ? "Roost listens only on this machine, where a proxy can pass on calls to the hosts that you allow." : "Only this machine can reach Roost. With a key, `roost serve --host 0.0.0.0` opens it to your network.";
+  const near = allowed_hosts[0]
+    ? "Roost listens only on this machine, where a proxy can pass on calls to the hosts that you allow."
+    : "Only this machine can reach Roost. With a key, `roost serve --host 0.0.0.0` opens it to your network.";
   const beyond = network_address
     ? `Roost is also listening on \`${network_address}\`, in plain HTTP. Every caller from the network needs a key, or to be a device that you have signed in.`
     : near;

@@ -1,6 +1,6 @@
-import type { HomeLayout } from "../../home/layout.ts";
 import type { Host } from "../../../contracts/host/index.ts";
 import { isMarkedLocalOnly } from "../../activity/switches.ts";
+import type { HomeLayout } from "../../home/layout.ts";
 import { groupOrigin } from "./link.ts";
 
 export interface Consent {
@@ -11,6 +11,12 @@ export interface Consent {
 }
 
 export function consentOf(home: HomeLayout, record: Host["activity"]["record"]): Consent {
-  const entry = { kind: "request", locality: "cloud", name: groupOrigin, outcome: "sent", purpose: "discovery" } as const;
+  const entry = {
+    kind: "request",
+    locality: "cloud",
+    name: groupOrigin,
+    outcome: "sent",
+    purpose: "discovery",
+  } as const;
   return { isLocalOnly: () => isMarkedLocalOnly(home), record: (detail) => record({ ...entry, detail }) };
 }
