@@ -109,7 +109,7 @@ async function* callAt<Name extends Verb>(
     body: JSON.stringify(input),
     signal: AbortSignal.any([signal, late].flatMap((one) => one ?? [])),
   });
-  let [bytes, whole] = [0, false];
+  let [bytes, begun, whole] = [0, false, false];
   for await (const line of readLines(response, mostBytes)) {
     signal?.throwIfAborted();
     bytes += line.length;
@@ -122,7 +122,9 @@ async function* callAt<Name extends Verb>(
     const { success, data } = peerCalls[verb].chunk.safeParse(frame?.value);
     // The last line of a connection that was cut may be half of one.
     if (!success) throw failure ?? unreadable(peer);
-    whole = !(data && "type" in data) || data.type === "finish";
+    const type = data && "type" in data ? data.type : undefined;
+    if (type && (type === "start") === begun) throw unreadable(peer);
+    [begun, whole] = [true, !type || type === "finish"];
     yield data as PeerChunk<Name>;
   }
   signal?.throwIfAborted();

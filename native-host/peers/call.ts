@@ -10,6 +10,14 @@ const connectMs = 5000;
 /** A peer writes something each second, even while it has nothing to say. */
 const silenceMs = 20_000;
 
+const reasons: Record<string, string> = {
+  ECONNREFUSED: "nothing listens there",
+  ECONNRESET: "it hung up",
+  EHOSTUNREACH: "no machine has that address",
+  ENETUNREACH: "this machine is not on that network",
+  ENOTFOUND: "that name is unknown",
+};
+
 async function connectTo(address: string, { tls }: Identity, key: string): Promise<TLSSocket> {
   const socket = connect({ ...partsOf(address), ...tls }).on("error", () => {});
   try {
@@ -20,7 +28,7 @@ async function connectTo(address: string, { tls }: Identity, key: string): Promi
   } catch (error) {
     socket.destroy();
     const { name, code, message } = error as NodeJS.ErrnoException;
-    throw new Error(`${address}: ${name === "AbortError" ? "no answer" : (code ?? message)}`);
+    throw new Error(`${address}: ${name === "AbortError" ? "no answer" : (reasons[code ?? ""] ?? code ?? message)}`);
   }
 }
 

@@ -48,8 +48,8 @@ const stranger = `
   }`;
 
 describe.skipIf(!canIsolate)("between two machines that share two networks", () => {
-  let laptop;
-  let station;
+  let laptop: Awaited<ReturnType<typeof machineIn>>;
+  let station: typeof laptop;
   const heardOn = async (address) =>
     (await laptop.run(process.execPath, "-e", stranger, JSON.stringify([address]))).stdout;
   const nearby = async () => (await laptop.json("peers", "nearby")).data;

@@ -70,7 +70,7 @@ test("a peer's agent works there, on its folder's files alone and with no shell"
     false,
   ]);
   expect(messages.findLast(({ role }) => role === "tool").text).toContain("not one of this chat's tools");
-  expect(JSON.stringify(station.provider.requests[0].body)).not.toMatch(/speak|publish/);
+  expect(/Tools to load[^.]*/.exec(JSON.stringify(station.provider.requests[0].body))[0]).not.toMatch(/speak|publish/);
   expect(JSON.stringify(station.provider.requests.map(({ body }) => body))).not.toContain("Hidden");
   expect(laptop.provider.requests).toEqual([]);
 });

@@ -44,3 +44,22 @@ test("two owners pair in their browsers, one chats with the other's agent, and i
     .waitFor();
   expect(station.provider.requests).toHaveLength(1);
 });
+
+test("a nearby Roost still needs its code", async () => {
+  const [station, laptop] = await Promise.all([startMachine("station", { listens: true }), startMachine("laptop")]);
+  const page = await signIn(laptop.roost);
+  // A real search is made only in the namespaces of tests/peers/discovery.thorough.test.ts.
+  const data = [{ address: station.address, key_prefix: "abcdEFGHijklMNOP", peer: null }];
+  await page.route("**/pairing/searches", (route) => route.fulfill({ json: { data } }));
+  await command(page, "Peers");
+  await page.getByLabel("Discovery on the local network").click();
+  await page.getByRole("main").getByRole("button", { name: "Search" }).click();
+  await page.getByText("Its key begins abcd EFGH ijkl MNOP").waitFor();
+  await audit(page, "Nearby");
+  await button(page, `Enter its code: ${station.address}`).click();
+  // With discovery on, a peer that stops at the test's end would be searched for.
+  await laptop.api("PATCH", "/pairing", { discovery: false });
+  await page.getByLabel("Pairing code").fill((await station.api("POST", "/pairing/codes")).code);
+  await button(page, "Ask to pair").click();
+  await page.getByText("On station, approve laptop").waitFor();
+});

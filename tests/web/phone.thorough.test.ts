@@ -47,7 +47,6 @@ test("a phone scans the code in plain HTTP, chats, copies and uses a terminal, u
   const url = scan(await desk.getByRole("img", { name: /QR code/ }).screenshot());
   await desk.getByText("This address is plain HTTP").waitFor();
   await audit(desk, "The code", "[role=dialog]");
-  await desk.screenshot({ path: "/tmp/phone-1.png" }); //SHOT
 
   const page = await openPage(url, phone);
   expect(await page.evaluate(() => isSecureContext)).toBe(false);
@@ -59,12 +58,10 @@ test("a phone scans the code in plain HTTP, chats, copies and uses a terminal, u
   await button(page, "Copied").waitFor();
   await messageBox(page).press("ControlOrMeta+V");
   await until(() => messageBox(page).inputValue()).toBe("Hello, phone.");
-  await page.screenshot({ path: "/tmp/phone-2.png" }); //SHOT
   const chat = page.url();
 
   await page.goto(`${origin}/ui/access`);
   await page.getByText("Last used").waitFor();
-  await page.screenshot({ path: "/tmp/phone-3.png" }); //SHOT
   const paths = await desk.locator("nav[aria-label=Manage] a").evaluateAll((all) => all.map((one) => one.pathname));
   expect(paths.length).toBeGreaterThan(20);
   for (const path of paths) {
@@ -88,7 +85,6 @@ test("a phone scans the code in plain HTTP, chats, copies and uses a terminal, u
   await button(desk, "Sign out Pixel").click();
   await button(desk, "Sign out").click();
   await page.getByText("This device is signed out").waitFor();
-  await page.screenshot({ path: "/tmp/phone-4.png" }); //SHOT
 });
 
 test("behind a TLS proxy, with the command line's link", async () => {

@@ -48,7 +48,7 @@ function Found({ onPair }: { onPair(address: string): void }): ReactNode {
                 </small>
               </span>
               {!peer && (
-                <Button aria-label={`Enter the code of ${address}`} onClick={() => onPair(address)}>
+                <Button aria-label={`Enter its code: ${address}`} onClick={() => onPair(address)}>
                   Enter its code
                 </Button>
               )}
