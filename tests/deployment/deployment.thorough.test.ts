@@ -102,7 +102,7 @@ test("every route needs a key, also from loopback and whatever the caller says o
     }
   }
   expect(Object.keys(paths).length).toBeGreaterThan(200);
-  expect(open).toEqual(["/sign-in 400"]);
+  expect(open.sort()).toEqual(["/devices/sign-in 400", "/sign-in 400"]);
   const guessed = await fetch(`${roost.url}/sign-in?code=guess`, { redirect: "manual" });
   expect(guessed.headers.get("set-cookie")).toBeNull();
   const withKey = (path) => fetch(roost.url + path, { headers: { "x-api-key": key } }).then(({ status }) => status);

@@ -1,7 +1,9 @@
 /** All that a Roost says of itself, in DNS-SD's records: an address, a port and the start of its key. */
-import type { Answer } from "dns-packet";
+import type { ResponsePacket } from "multicast-dns";
 import { keyPrefixOf, type Sighting, sighting } from "../../../contracts/peers.ts";
 import { partsOf } from "../address.ts";
+
+type Answer = ResponsePacket["answers"][number];
 
 export const service = "_roost._tcp.local";
 const ttl = 120;
