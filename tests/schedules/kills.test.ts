@@ -5,14 +5,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { temporaryFolder } from "../support/folders.ts";
 import { kills, randomBlows, strike } from "../support/kills.ts";
-import { eventually } from "../support/roost.ts";
+import { eventually, onCloudflare } from "../support/roost.ts";
 import { script, shell } from "../support/script.ts";
 import { startAway } from "./fixture.ts";
 
 const count = kills ?? 5;
 
 test(`through ${count} kills, every due time has exactly one record and at most one run`, {
-  timeout: 120_000 + count * 15_000,
+  // wrangler bundles the worker again at each start.
+  timeout: 120_000 + count * (onCloudflare ? 45_000 : 15_000),
 }, async () => {
   const world = await startAway();
   const working_folder = temporaryFolder();
