@@ -52,6 +52,7 @@ export default defineConfig({
         },
       },
       { test: { name: "thorough", include: [thorough], ...sideBySide } },
+      { test: { name: "soak", include: ["tests/**/*.soak.ts"], ...sideBySide } },
       // These only wait, so `npm test` runs them beside the rest, where they hold no worker.
       { test: { name: "waiting", include: [waiting], maxConcurrency: 50, ...sideBySide } },
       // These run last and one at a time, so that an engine has its usual threads.

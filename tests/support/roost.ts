@@ -41,10 +41,11 @@ export async function eventually(check, timeout = 60_000) {
 /** Starts the real `roost` command. `finished` resolves with its exit code and output. */
 export function spawnRoost(
   args,
-  { home, env = {}, input = "", command = [process.execPath, join(projectRoot, "bin/roost.js")] },
+  { home, cwd, env = {}, input = "", command = [process.execPath, join(projectRoot, "bin/roost.js")] },
 ) {
   const { ROOST_MODELS_DIR: _models, ROOST_PORT: _port, ...inherited } = process.env;
   const child = spawn(command[0], [...command.slice(1), ...args], {
+    cwd,
     env: { ...inherited, ROOST_HOME: home, ROOST_SECRET_STORE: "file", ...env },
   });
   children.add(child);
