@@ -3,13 +3,14 @@
 import { readFile } from "node:fs/promises";
 import { type Command, InvalidArgumentError } from "commander";
 import { z } from "zod";
+import { parseDuration } from "../contracts/duration.ts";
 import { parseInput, RoostError } from "../contracts/errors.ts";
 import { type PlannedStep, plan, type TaskChange, type TaskStep } from "../contracts/tasks.ts";
 import { fromHere } from "./chat/open.ts";
 import type { Caller } from "./connection.ts";
 import { findCollection } from "./knowledge.ts";
 import { oneLine } from "./output.ts";
-import { dollars, wholeNumber } from "./subcommands.ts";
+import { dollars, gather, wholeNumber } from "./subcommands.ts";
 
 /** Commander takes a parser's null for no value, so "none" stays a word until it is sent. */
 type Limit = number | "none";
@@ -31,8 +32,7 @@ const orNone =
     given === "none" ? given : parse(given);
 
 function seconds(given: string): number {
-  const [, hours = 0, minutes = 0, rest = 0] = /^(?:(\d+)h)?(?:(\d+)m)?(?:(\d+)s?)?$/.exec(given) ?? [];
-  const total = Number(hours) * 3600 + Number(minutes) * 60 + Number(rest);
+  const total = Math.round(parseDuration(given) ?? 0);
   if (!total) throw new InvalidArgumentError("Write it as 90s, 30m or 1h30m.");
   return total;
 }
@@ -50,10 +50,7 @@ export function withBudgetOptions(command: Command, part: string): Command {
 
 export function withTaskOptions(command: Command): Command {
   return withBudgetOptions(command, "step")
-    .option("--knowledge <collection>", "a collection to search; repeat it for more", (one, others: string[] = []) => [
-      ...others,
-      one,
-    ])
+    .option("--knowledge <collection>", "a collection to search; repeat it for more", gather)
     .option("--plan <file>", "steps of your own, as `roost tasks show --json` prints them");
 }
 

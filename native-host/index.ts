@@ -201,7 +201,18 @@ export async function startHost(
     voice: own(createVoice({ models: layout.models, env, record: activity.record, log })),
     watchers: own(createWatchers(layout, tellWorker)),
     channels: own(
-      createChannels({ database, secrets, blobs, bulletin, activity, worker: serving.promise, conceal, redact, log }),
+      createChannels({
+        database,
+        secrets,
+        blobs,
+        bulletin,
+        activity,
+        worker: serving.promise,
+        conceal,
+        redact,
+        log,
+        brief,
+      }),
     ),
     connectors: own(
       createConnectors(

@@ -6,6 +6,7 @@ import { RoostError } from "../../contracts/errors.ts";
 import { jsonObject } from "../../contracts/model-port.ts";
 import { manifestFile, type SettingValue } from "../../contracts/plugin-manifest.ts";
 import { grantOf, type Plugin, type PluginChange, pluginRoutes as routes } from "../../contracts/plugins.ts";
+import { confirm, yesOption } from "../confirm.ts";
 import { type Caller, withServer } from "../connection.ts";
 import type { Machine } from "../machine.ts";
 import { type Output, print, type Told } from "../output.ts";
@@ -198,10 +199,13 @@ export function addPluginCommands(program: Command, machine: Machine): void {
 
   about("remove", "remove it with its data and secrets")
     .alias("rm")
-    .action((id: string, output: Output) =>
-      tell(output, async (client) => ({
+    .option(...yesOption)
+    .action(async (id: string, options: Output & { yes?: boolean }) => {
+      // A script is not asked, and never had to say --yes.
+      if (!options.yes && process.stdin.isTTY) await confirm(`Remove ${id} with its data?`, "Nothing was removed");
+      await tell(options, async (client) => ({
         value: await client.call(routes.remove, { params: { id } }),
         text: `Removed ${id}.`,
-      })),
-    );
+      }));
+    });
 }

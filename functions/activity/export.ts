@@ -8,6 +8,7 @@ import {
   formatCost,
   hasContent,
 } from "../../contracts/activity.ts";
+import { formulaStart } from "../../contracts/spreadsheet.ts";
 import { fileStream, lineStream } from "../../platform/http/streams.ts";
 import type { Platform } from "../../platform/index.ts";
 import { allRows } from "./queries.ts";
@@ -47,7 +48,7 @@ async function* withManifest(
 /** A spreadsheet would run a text that begins as a formula does. */
 function cellOf(value: string | number | null | undefined): string {
   if (typeof value !== "string") return String(value ?? "");
-  return `"${value.replace(/^(?=\s*[=+\-@＝＋－＠]|[\t\r])/, "'").replaceAll('"', '""')}"`;
+  return `"${value.replace(formulaStart, "'$&").replaceAll('"', '""')}"`;
 }
 
 async function* csvOf(rows: AsyncIterable<ExportedRow>, content: boolean): AsyncGenerator<string> {

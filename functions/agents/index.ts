@@ -6,11 +6,14 @@ import { type Call, handle } from "../../platform/http/endpoint.ts";
 import type { Platform } from "../../platform/index.ts";
 import { changeAgent, createAgent, findAgent, listAgents, removeAgent, requireAgent } from "./store.ts";
 
+export { renamingDenials } from "./store.ts";
 export { findAgent, listAgents, removeAgent, requireAgent };
 
 async function described(call: Pick<Call, "withFigures">, agent: Promise<StoredAgent>): Promise<Agent> {
   return (await call.withFigures([await agent]))[0] as Agent;
 }
+
+const withSandbox = (parentFirst: StoredAgent[]): StoredAgent | undefined => parentFirst.find(({ sandbox }) => sandbox);
 
 /** The agent in whose sandbox a chat works, if it does. No subagent leaves the sandbox of the agent that sent it. */
 export async function sandboxOwner(
@@ -18,7 +21,7 @@ export async function sandboxOwner(
   { agent_id, parent }: Pick<TurnChoices, "agent_id" | "parent">,
 ): Promise<StoredAgent | undefined> {
   const ids = parent ? [parent.agent_id, agent_id] : [agent_id];
-  return (await Promise.all(ids.map((id) => requireAgent(platform, id)))).find(({ sandbox }) => sandbox);
+  return withSandbox(await Promise.all(ids.map((id) => requireAgent(platform, id))));
 }
 
 export const agents = defineFeature({
@@ -46,9 +49,9 @@ export const agents = defineFeature({
 
   /** A subagent has only what its own agent and its parent both have, and cannot pass that on or speak to the owner. */
   async rights(platform, { agent_id, parent }) {
-    const { features, denied, sandbox } = await requireAgent(platform, agent_id);
-    const own = sandbox ? agent_id : null;
-    if (!parent) return { features, denied, sandboxOf: own };
+    const agent = await requireAgent(platform, agent_id);
+    const { features, denied } = agent;
+    if (!parent) return { features, denied, sandboxOf: withSandbox([agent])?.id ?? null };
     const above = await requireAgent(platform, parent.agent_id);
     const shared = { ...features };
     for (const name of agentFeatures.keyof().options)
@@ -58,7 +61,7 @@ export const agents = defineFeature({
       station: parent.station,
       features: { ...shared, delegation: false, settings: false, questions: false, memory: false, scheduling: false },
       denied: [...denied, ...above.denied],
-      sandboxOf: above.sandbox ? above.id : own,
+      sandboxOf: withSandbox([above, agent])?.id ?? null,
     };
   },
 

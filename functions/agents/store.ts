@@ -3,6 +3,7 @@ import { type AgentChange, defaultAgentId, type StoredAgent } from "../../contra
 import { RoostError } from "../../contracts/errors.ts";
 import { defaultSandboxOptions } from "../../contracts/sandbox-options.ts";
 import { newId } from "../../core/ids.ts";
+import type { Statement } from "../../platform/database.ts";
 import type { Platform } from "../../platform/index.ts";
 import { withRealFolder } from "../tools/index.ts";
 import { agentTable } from "./tables.ts";
@@ -82,6 +83,18 @@ export async function changeAgent(platform: Platform, id: string, fields: AgentC
   };
   await platform.database.update(agentTable).set(changes).where(eq(agentTable.id, id));
   return requireAgent(platform, id);
+}
+
+/** For a batch that gives a tool or an extension another name. */
+export async function renamingDenials(platform: Platform, rename: (entry: string) => string): Promise<Statement[]> {
+  return (await listAgents(platform))
+    .filter(({ denied }) => denied.some((entry) => rename(entry) !== entry))
+    .map(({ id, denied }) =>
+      platform.database
+        .update(agentTable)
+        .set({ denied: denied.map(rename) })
+        .where(eq(agentTable.id, id)),
+    );
 }
 
 /** The route that calls this is with the sessions, which have turns to stop. */

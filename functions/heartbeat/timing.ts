@@ -1,6 +1,6 @@
+import { parseDuration } from "../../contracts/duration.ts";
 import { invalidField, toRoostError } from "../../contracts/errors.ts";
 import type { HeartbeatSettings } from "../../contracts/heartbeat.ts";
-import { parseDuration } from "../../core/duration.ts";
 import { checkTiming, nextTime, type Timing } from "../schedules/index.ts";
 import type { CheckRow } from "./tables.ts";
 

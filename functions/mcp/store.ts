@@ -15,7 +15,7 @@ import {
 import { digest, newId } from "../../core/ids.ts";
 import type { Statement } from "../../platform/database.ts";
 import type { Platform } from "../../platform/index.ts";
-import { requireAgent } from "../agents/index.ts";
+import { renamingDenials, requireAgent } from "../agents/index.ts";
 import { revokeGrantsUnder } from "../approvals/index.ts";
 import { slugOf } from "./names.ts";
 import { type ServerRow, serverTable as table } from "./tables.ts";
@@ -120,7 +120,13 @@ function originOf(setup: McpSetup): string | undefined {
 /** Whether it is another server now. A new key does not make it one. */
 function isRepointed(before: McpSetup, after: McpSetup): boolean {
   const target = (setup: McpSetup): string =>
-    JSON.stringify([originOf(setup), whatRuns(concealed(setup)), setup.cwd, setup.sandbox]);
+    JSON.stringify([
+      originOf(setup),
+      whatRuns(concealed(setup)),
+      setup.cwd,
+      setup.sandbox,
+      Object.keys(setup.env ?? {}).sort(),
+    ]);
   return target(before) !== target(after);
 }
 
@@ -143,6 +149,12 @@ function changedSetup(stored: McpSetup, change: McpServerChange): McpSetup {
   throw invalidField(carried, `Stored secrets are only ever sent to ${origin}. Give them again.`);
 }
 
+/** What an agent is denied stays denied under the server's new name. */
+function renamed(entry: string, from: string, to: string): string {
+  const [old, now] = [from, to].map((name) => `mcp__${slugOf(name)}__`) as [string, string];
+  return entry === `mcp:${from}` ? `mcp:${to}` : entry.startsWith(old) ? now + entry.slice(old.length) : entry;
+}
+
 export async function changeRow(platform: Platform, before: ServerRow, change: McpServerChange): Promise<void> {
   const { database } = platform;
   const choices = choicesOf(change, before);
@@ -161,6 +173,7 @@ export async function changeRow(platform: Platform, before: ServerRow, change: M
       .set({ ...choices, ...columns, ...(repointed && { listing: null }) })
       .where(eq(table.id, before.id)),
     ...(repointed || slugOf(choices.name) !== slugOf(before.name) ? [revokeGrants(platform, before)] : []),
+    ...(await renamingDenials(platform, (entry) => renamed(entry, before.name, choices.name))),
   ]);
 }
 

@@ -1,7 +1,8 @@
 /** What a plan has used, and whether that leaves room for more. */
+
+import { describeDuration } from "../../contracts/duration.ts";
 import { statementTool } from "../../contracts/goals.ts";
 import type { BudgetName, TaskUse } from "../../contracts/tasks.ts";
-import { describeDuration } from "../../core/duration.ts";
 import type { Platform } from "../../platform/index.ts";
 import { totalsOf } from "../activity/index.ts";
 import { subagentsOf } from "../sessions/index.ts";

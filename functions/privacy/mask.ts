@@ -33,7 +33,8 @@ export class Mask {
     let masked = "";
     let done = 0;
     for (const { start, end, entry } of this.find(text)) {
-      if (start < done) continue;
+      // One that only overlaps the last is hidden whole too, so none of it shows.
+      if (end <= done) continue;
       masked += text.slice(done, start) + placeholderOf(entry);
       done = end;
     }

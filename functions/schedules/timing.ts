@@ -1,9 +1,9 @@
 /** When a schedule is due. Times are in milliseconds. */
 import { Cron } from "croner";
 import cronstrue from "cronstrue";
+import { describeDuration, parseDuration } from "../../contracts/duration.ts";
 import { invalidField, RoostError } from "../../contracts/errors.ts";
 import type { TimingFields } from "../../contracts/schedules.ts";
-import { describeDuration, parseDuration } from "../../core/duration.ts";
 
 /** One of the first three is set. An interval counts from `since`. */
 export interface Timing {

@@ -1,11 +1,11 @@
 /** An agent's own wake-ups. Each is a schedule that runs once, with no more rights than the chat that set it. */
 import { and, eq, inArray, isNotNull, isNull, lt, notInArray } from "drizzle-orm";
 import { z } from "zod";
+import { parseDuration } from "../../contracts/duration.ts";
 import { parseInput, RoostError } from "../../contracts/errors.ts";
 import { ownersFolder } from "../../contracts/sandbox-options.ts";
 import { type Schedule, timingFields } from "../../contracts/schedules.ts";
 import { unattendedLevel } from "../../contracts/triggers.ts";
-import { parseDuration } from "../../core/duration.ts";
 import { digest } from "../../core/ids.ts";
 import { firstLine } from "../../core/session-state.ts";
 import { defineTool, type ToolContext } from "../../platform/feature.ts";

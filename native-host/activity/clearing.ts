@@ -17,6 +17,8 @@ export async function furthestCleared(table: ActivityTable, what: Clearing["what
   return rows.flatMap(({ key }) => reachOf(key, what) ?? []).reduce((a, b) => (b.seq > a.seq ? b : a), origin);
 }
 
+const changedMark = "log_was_changed";
+
 /** Resolves with how many went. Clearing must not hide damage, so the row says if `isSound` found any. */
 export async function clear(
   table: ActivityTable,
@@ -31,11 +33,13 @@ export async function clear(
   const from = what === "rows" ? ["activity", "activity_contents"] : ["activity_contents"];
   const count = last ? await table.countUpTo(from[0] as string, last.seq) : 0;
   if (!last || count === 0) return 0;
+  // An earlier clearing's mark would go with its row.
+  const [marked] = what === "rows" ? await table.select("seq <= ? AND error = ? LIMIT 1", last.seq, changedMark) : [];
   const entry: ActivityEntry = {
     key: `cleared-${what}:${last.seq}:${last.hash}:${randomUUID()}`,
     ...{ kind: "erasure", locality: "local", outcome: "succeeded", name: what, purpose },
     detail: `${count}, up to row ${last.seq} of ${last.at.slice(0, 10)}`,
-    error: (await isSound()) ? null : "log_was_changed",
+    error: marked || !(await isSound()) ? changedMark : null,
   };
   const deletions = from.map((name) => ({ sql: `DELETE FROM ${name} WHERE seq <= ?`, params: [last.seq] }));
   await chain.append(entry, async () => [...deletions, dropUnusedPieces]);

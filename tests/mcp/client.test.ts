@@ -32,6 +32,18 @@ const secrets = () => readFileSync(join(roost.home, "secrets.json"), "utf8");
 const question = () => eventually(async () => (await roost.api("GET", "/mcp/questions")).data[0]);
 const reads = { annotations: { readOnlyHint: true } };
 
+test("what an agent is denied follows a server's new name", async () => {
+  const server = await add({ name: "before", command: "absent", enabled: false });
+  const { id } = await roost.api("POST", "/agents", {
+    name: "Wary",
+    denied: ["mcp:before", "mcp__before__echo", "rm"],
+  });
+  await roost.api("PATCH", at(server), { name: "after" });
+  expect((await roost.api("GET", `/agents/${id}`)).denied).toEqual(["mcp:after", "mcp__after__echo", "rm"]);
+  await roost.api("DELETE", at(server));
+  await roost.api("DELETE", `/agents/${id}`);
+});
+
 test("the reference servers work from a chat, and their annotations choose what asks", async () => {
   const folder = temporaryFolder();
   const note = join(folder, "note.txt");

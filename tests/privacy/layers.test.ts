@@ -2,6 +2,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { defaultPrivacySettings, preset } from "../../contracts/privacy-settings.ts";
 import { collectAnswer, textOf, toolCallsOf } from "../../core/answer.ts";
+import { Mask } from "../../functions/privacy/mask.ts";
 import { restored } from "../../functions/privacy/restore.ts";
 import { windowsOf } from "../../native-host/privacy/classifier/words.ts";
 import { scanner } from "../../native-host/privacy/scan.ts";
@@ -61,6 +62,11 @@ test("rules match words, shapes, prefixes and patterns, and a bad one says why",
     await expect(found("", { rules: [{ label: "BAD", kind: "pattern", text }] })).rejects.toThrow(why);
   }
   await expect(found("", { rules: [{ label: "Media", kind: "words", text: "x" }] })).rejects.toThrow(/label/);
+});
+
+test("of two values that overlap in part, neither shows", () => {
+  const entries = ["Ada Lovell", "Lovell Street 4"].map((value, at) => ({ value, category: "person", number: at + 1 }));
+  expect(new Mask(entries).apply("To Ada Lovell Street 4, please")).toMatch(/^To \[\w+\]\[\w+\], please$/);
 });
 
 test("a date is no address, even where the classifier sees a name in it", async () => {

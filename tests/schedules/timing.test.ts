@@ -1,7 +1,7 @@
 import { CronExpressionParser } from "cron-parser";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { describeDuration, parseDuration } from "../../core/duration.ts";
+import { describeDuration, parseDuration } from "../../contracts/duration.ts";
 import { checkTiming, describeTiming, lastTime, timesAfter } from "../../functions/schedules/timing.ts";
 
 const zones = [

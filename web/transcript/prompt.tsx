@@ -18,7 +18,7 @@ interface PromptProps {
 export const Prompt = memo(function Prompt({ message, latest }: PromptProps): ReactNode {
   const { via, from } = message;
   const isTask = message.source === "subagent" || from !== undefined || isUnattended(message.source);
-  const author = via && !via.owner ? via.sender_name : "You";
+  const author = via && !via.owner ? via.sender_name : message.source === "peer" ? "A peer" : "You";
   return (
     <article
       className="question"
@@ -35,7 +35,8 @@ export const Prompt = memo(function Prompt({ message, latest }: PromptProps): Re
         {!isTask && message.text.trim() && <PromoteButton message={message} />}
         {via && <span className="delivered">{`${author}, by ${kindNames[via.kind]}`}</span>}
         {from && <span className="delivered">{`From ${from.name}, hop ${from.hops}`}</span>}
-        {latest && !isTask && !via && <span className="delivered">Delivered</span>}
+        {message.source === "peer" && !from && <span className="delivered">From a peer</span>}
+        {latest && !isTask && author === "You" && !via && <span className="delivered">Delivered</span>}
       </footer>
     </article>
   );

@@ -1,4 +1,5 @@
 import type { ColumnType } from "../../../contracts/documents.ts";
+import { formulaStart } from "../../../contracts/spreadsheet.ts";
 
 /** `text` is how it is written in CSV, or for a formula what follows the `=`. `format` is a spreadsheet's. */
 export type Cell =
@@ -46,5 +47,4 @@ export function typedCell(text: string, type: ColumnType = "text"): Cell {
 }
 
 /** Whether a spreadsheet would compute this text if it were typed into a cell. */
-export const looksLikeFormula = (text: string): boolean =>
-  /^([\t\r]|\s*[=+\-@＝＋－＠])/.test(text) && !plainNumber.test(text);
+export const looksLikeFormula = (text: string): boolean => formulaStart.test(text) && !plainNumber.test(text);
