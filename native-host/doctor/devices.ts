@@ -17,7 +17,8 @@ export const deviceChecks = (env: NodeJS.ProcessEnv): Check[] => [
       const { kind, names, memory, threads } = await runApart<Device>(entry, readSettings(env), options);
       if (kind !== "cpu") return ok(`${kind}: ${names.join(", ")}, ${formatBytes(memory)}`);
       if (!existsSync("/dev/nvidia0")) return ok(`CPU, ${threads} ${threads === 1 ? "thread" : "threads"}`);
-      const fix = "Install the CUDA runtime or a Vulkan driver, and check that `nvidia-smi` works.";
+      const fix =
+        "Install the CUDA runtime or a Vulkan driver, and check that `nvidia-smi` works. In a clone, run `npm start` again.";
       return warning("There is an NVIDIA GPU, but models run on the CPU.", fix);
     },
     fix: "Correct any setting that is named here. Otherwise update the GPU's driver, or install Roost again.",
