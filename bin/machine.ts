@@ -2,7 +2,7 @@ import { isatty } from "node:tty";
 import { serverAt } from "../cli/connection.ts";
 import type { Machine } from "../cli/machine.ts";
 import { readSecret } from "../cli/secret-input.ts";
-import type { ActivityEntry } from "../contracts/activity.ts";
+import type { Notes } from "../native-host/activity/notes.ts";
 import { exitIsShut, isMarkedLocalOnly } from "../native-host/activity/switches.ts";
 import { readManifest } from "../native-host/home/format.ts";
 import { readToken } from "../native-host/home/index.ts";
@@ -21,7 +21,7 @@ const unlocking: Unlocking = {
 };
 
 /** Only a server writes the activity log, so the next one takes these in. */
-async function record(entry: ActivityEntry): Promise<void> {
+async function record(entry: Parameters<Notes["leave"]>[0]): Promise<void> {
   if (isMarkedLocalOnly(layout)) throw exitIsShut(entry.name);
   makeHomeFolder(layout);
   new (await import("../native-host/activity/notes.ts")).Notes(layout.activityInbox).leave(entry, { flush: true });
