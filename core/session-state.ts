@@ -18,10 +18,19 @@ import { type ContextUse, calibrated, estimateHead, estimateMessage, estimateTex
 import { newTurn, type Turn, turnChange } from "./turn-state.ts";
 
 /** Raise it when `Chat` changes shape. A snapshot of another version is worked out again from the log. */
-export const chatVersion = 6;
+export const chatVersion = 7;
 
 const mostUnknown = 100;
 const mostLoaded = 100;
+
+const besideTheWork: EventBody["type"][] = [
+  "message.queued",
+  "message.edited",
+  "message.removed",
+  "queue.ordered",
+  "session.titled",
+  "session.changed",
+];
 
 export interface Chat extends Pick<SessionStatus, "question" | "plan" | "todos" | "goal"> {
   version: number;
@@ -34,6 +43,8 @@ export interface Chat extends Pick<SessionStatus, "question" | "plan" | "todos" 
   createdAt: string;
   updatedAt: string;
   cursor: number;
+  /** The last event that was more than a change to the queue, the title or the options. */
+  progress: { cursor: number; at: string };
   attempts: number;
   head: PromptHead | null;
   /** The notes that were appended since the head was frozen. */
@@ -83,7 +94,8 @@ const blank = {
 export function reduce(chat: Chat | null, event: EventBody, at: string): Chat {
   if (event.type === "session.created") {
     const { id, agent_id: agentId, options, origin = {} } = event;
-    return { ...blank, id, agentId, origin, options: { ...defaultOptions, ...options }, createdAt: at, updatedAt: at };
+    const times = { createdAt: at, updatedAt: at, progress: { cursor: blank.cursor, at } };
+    return { ...blank, id, agentId, origin, options: { ...defaultOptions, ...options }, ...times };
   }
   if (!chat) throw new Error(`A log cannot begin with ${event.type}.`);
   return {
@@ -94,6 +106,7 @@ export function reduce(chat: Chat | null, event: EventBody, at: string): Chat {
     ...chatChange(chat, event),
     cursor: chat.cursor + 1,
     updatedAt: at,
+    progress: besideTheWork.includes(event.type) ? chat.progress : { cursor: chat.cursor + 1, at },
   };
 }
 

@@ -50,7 +50,7 @@ const actions: Record<StoredRule["action"], Action> = {
     const { session_id, cursor } = firing;
     const session = session_id && (await findSession(platform, session_id));
     if (!session) return noChat;
-    if ((await session.chat()).cursor !== cursor) {
+    if ((await session.chat()).progress.cursor !== cursor) {
       return firing.target_id ? succeeded : { status: "skipped", reason: "It had moved on by then." };
     }
     await platform.database.update(firings).set({ target_id: session_id }).where(isFiring(firing));

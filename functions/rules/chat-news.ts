@@ -18,7 +18,7 @@ export function happeningIn(
     kind,
     title: title ?? "Untitled chat",
     text,
-    facts: { ...about, ...facts },
+    facts: { ...about, ...(chat.origin.team && { team_id: chat.origin.team.id }), ...facts },
     session_id: id,
   };
 }
@@ -36,13 +36,17 @@ export function happeningOf(event: SessionEvent, { chat, turnBefore }: SessionNe
   }
   if (event.type !== "turn.finished" || event.reason === "cancelled" || !endsARun(chat)) return undefined;
   const messages = turnBefore(event.number).map(({ message }) => message);
-  const message_id = messages[0]?.id ?? null;
+  const [asked] = messages;
+  const began = {
+    message_id: asked?.id ?? null,
+    ...(asked?.role === "user" && asked.from && { from: asked.from.address }),
+  };
   const { error } = event;
   return happeningIn(
     chat,
     event.number,
     error
-      ? { kind: "run.failed", text: error.message, facts: { message_id, error_code: error.code } }
-      : { kind: "run.succeeded", text: lastSaid(messages), facts: { message_id } },
+      ? { kind: "run.failed", text: error.message, facts: { ...began, error_code: error.code } }
+      : { kind: "run.succeeded", text: lastSaid(messages), facts: began },
   );
 }

@@ -1,5 +1,5 @@
 /** Matches an event with the rules, from its facts alone, and stores what is to be done. */
-import { and, eq, isNotNull, isNull, max, or, type SQL } from "drizzle-orm";
+import { and, eq, isNotNull, type SQL } from "drizzle-orm";
 import type { Happening, HappeningKind } from "../../contracts/happenings.ts";
 import { ruleLimits } from "../../contracts/rules.ts";
 import { clip } from "../../core/compaction.ts";
@@ -8,6 +8,7 @@ import { quotedEvent } from "../../core/quoted-event.ts";
 import { together } from "../../platform/database.ts";
 import type { Platform } from "../../platform/index.ts";
 import { announce, recording, runTable as runs, triggerTable as triggers } from "../triggers/index.ts";
+import { hopsTo } from "./hops.ts";
 import { rulesWhere, type StoredRule } from "./store.ts";
 import { type Firing, firingTable as firings, ruleTable as rules } from "./tables.ts";
 
@@ -32,27 +33,6 @@ function firingOf(rule: StoredRule, happening: Happening, hops: number): typeof 
   const cursor = typeof facts.cursor === "number" ? facts.cursor : null;
   const told = { note, event: quotedEvent(happening) };
   return { rule_id: rule.id, key, at: Date.now(), cause, told, session_id, cursor, hops };
-}
-
-/** One more than the firing that began this chat or this turn, and none if no rule did. */
-async function hopsTo({ database }: Platform, { session_id, facts }: Happening): Promise<number> {
-  if (!session_id) return 0;
-  const ofChat = and(eq(runs.trigger_id, firings.rule_id), eq(runs.key, firings.key));
-  // A turn may end before the firing that sent its message has stored that message's id.
-  const sending = and(isNotNull(firings.waits_for), isNull(firings.message_id));
-  const wrote = and(eq(firings.target_id, session_id), or(eq(firings.message_id, String(facts.message_id)), sending));
-  const [sent, started] = await database.batch([
-    database
-      .select({ hops: max(firings.hops) })
-      .from(firings)
-      .where(wrote),
-    database
-      .select({ hops: max(firings.hops) })
-      .from(runs)
-      .innerJoin(firings, ofChat)
-      .where(eq(runs.session_id, session_id)),
-  ]);
-  return Math.max(sent[0]?.hops ?? -1, started[0]?.hops ?? -1) + 1;
 }
 
 export async function isFull({ database }: Platform, { id }: StoredRule): Promise<boolean> {

@@ -1,4 +1,5 @@
-/** A busy chat has a timer, which each of its events moves on. Nothing polls. */
+/** A busy chat has a timer, which its progress moves on. Nothing polls. */
+import { isHeld } from "../../contracts/tasks.ts";
 import type { Chat } from "../../core/session-state.ts";
 import { statusOf, summaryOf } from "../../core/session-status.ts";
 import type { SessionNews } from "../../platform/feature.ts";
@@ -18,8 +19,6 @@ interface Watch {
   /** Quiet before this does not count. */
   since: number;
   due: number;
-  /** The event at which a task or a team paused it, which is no stall. */
-  held?: number;
 }
 
 const watch = (platform: Platform, payload: Watch): Promise<void> =>
@@ -33,19 +32,13 @@ const soonest = (rules: StoredRule[], from: number): number =>
 export async function watchChat(
   platform: Platform,
   rules: StoredRule[],
-  { summary, events }: SessionNews,
+  { chat, summary, events }: SessionNews,
 ): Promise<void> {
   if (!rules[0] || summary.state === "idle" || summary.parent_id) return;
-  const last = events.at(-1);
-  const held = last?.type === "turn.paused" && last.held ? last.number : undefined;
+  // A message that waits behind a stalled turn, such as a rule's own, neither ends the stall nor begins another.
+  if (chat.turn && events[0] && chat.progress.cursor < events[0].number) return;
   const since = Date.now();
-  await watch(platform, {
-    session_id: summary.id,
-    agent_id: summary.agent_id,
-    since,
-    due: soonest(rules, since),
-    held,
-  });
+  await watch(platform, { session_id: summary.id, agent_id: summary.agent_id, since, due: soonest(rules, since) });
 }
 
 /** For a rule that is new or has changed. */
@@ -72,7 +65,7 @@ function whyStalled(chat: Chat): { waits_for: string; text: string } {
 
 /** A subagent's progress is its parent's. */
 async function lastProgress(platform: Platform, chat: Chat): Promise<number> {
-  const times = [Date.parse(chat.updatedAt)];
+  const times = [Date.parse(chat.progress.at)];
   for (const { session_id } of statusOf(chat).running) {
     const child = session_id && (await findSession(platform, session_id));
     if (child) times.push(await lastProgress(platform, await child.chat()));
@@ -82,7 +75,8 @@ async function lastProgress(platform: Platform, chat: Chat): Promise<number> {
 
 export async function lookForStall(platform: Platform, watched: Watch): Promise<void> {
   const chat = await (await findSession(platform, watched.session_id))?.chat();
-  if (!chat || summaryOf(chat).state === "idle" || chat.cursor === watched.held) return;
+  // A turn that its task or its team has paused is no stall.
+  if (!chat || summaryOf(chat).state === "idle" || isHeld(statusOf(chat).notice)) return;
   const now = Date.now();
   const since = now - watched.due > graceMs ? now : watched.since;
   const from = Math.max(since, await lastProgress(platform, chat));
@@ -90,6 +84,6 @@ export async function lookForStall(platform: Platform, watched: Watch): Promise<
   const { met = [], later } = Object.groupBy(rules, (rule) => (soonest([rule], from) <= now ? "met" : "later"));
   const { waits_for, text } = whyStalled(chat);
   const facts = { waits_for, quiet_seconds: Math.round((now - from) / 1000), message_id: chat.asked?.id ?? null };
-  await fireMatching(platform, met, happeningIn(chat, chat.cursor, { kind: "run.stalled", text, facts }));
+  await fireMatching(platform, met, happeningIn(chat, chat.progress.cursor, { kind: "run.stalled", text, facts }));
   if (later) await watch(platform, { ...watched, since, due: soonest(later, from) });
 }

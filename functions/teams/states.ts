@@ -98,7 +98,7 @@ export function outOfBudget(team: TeamRow, name: BudgetName): TeamRow {
   const merged = team.tasks.filter(({ status }) => status === "merged").length;
   const where = team.tasks[0] ? `with ${merged} of ${team.tasks.length} tasks merged` : "while planning";
   const next = withoutBudget(team, name, where);
-  const news = { what: "is out of budget", text: next.reason ?? "", facts: { waits_for: "resume" } };
+  const news = { what: "is out of budget", text: next.reason ?? "", facts: { waits_for: "budget" } };
   return telling(next, { level: "warning", kind: "run.stalled", ...news });
 }
 

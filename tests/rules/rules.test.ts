@@ -1,12 +1,12 @@
 import { createHmac } from "node:crypto";
 import { Webhook } from "standardwebhooks";
 import { afterEach, expect, test } from "vitest";
-import { startChat, viewWhen, whenIdle } from "../support/chats.ts";
+import { say, startChat, viewWhen, whenIdle } from "../support/chats.ts";
 import { temporaryFolder } from "../support/folders.ts";
 import { strike } from "../support/kills.ts";
 import { thorough } from "../support/lanes.ts";
 import { runRoost } from "../support/roost.ts";
-import { script, shell } from "../support/script.ts";
+import { call, script, shell, wrapped } from "../support/script.ts";
 import { deliver, history, settled, startRules, told } from "./fixture.ts";
 
 const world = await startRules();
@@ -124,6 +124,33 @@ test("a stalled turn is cancelled, and one that waits for the owner is only repo
 
   await roost.api("DELETE", `/sessions/${early}`);
   expect(await history(roost, stop)).toMatchObject([{ session_id: null, cause: expect.not.stringContaining("Stuck") }]);
+});
+
+test("a rule's message to a stalled turn is sent once, and a later rule still cancels it", thorough, async () => {
+  const where = [{ fact: "title", value: "Frozen" }];
+  const nudge = await add("Nudge", "run.stalled", {
+    where,
+    quiet_seconds: 2,
+    action: "message",
+    instructions: "Well?",
+  });
+  const stop = await add("Give up", "run.stalled", { where, quiet_seconds: 7, action: "cancel" });
+  await startChat(roost, { title: "Frozen" }, "HANG");
+  expect(await settled(roost, stop, 1)).toMatchObject([{ status: "succeeded" }]);
+  expect(await history(roost, nudge)).toMatchObject([{ status: "succeeded" }]);
+});
+
+test("a loop that passes through one agent's message to another is cut too", thorough, async () => {
+  const [sender, receiver] = [await startChat(roost, { approval: "full" }), await startChat(roost, {})];
+  const instructions = script(
+    call("capabilities_load", { name: "message_send" }),
+    wrapped("message_send", { to: receiver, text: "Again" }),
+  );
+  const where = [{ fact: "session_id", value: receiver }];
+  const rule = await add("Echo", "run.succeeded", { where, action: "message", chat_id: sender, instructions });
+  await say(roost, receiver, "Begin");
+  const runs = await settled(roost, rule, 4);
+  expect(runs.map(({ status }) => status)).toEqual(["succeeded", "succeeded", "succeeded", "skipped"]);
 });
 
 test("a failed check fires a rule with its exit code", thorough, async () => {
