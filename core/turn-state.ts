@@ -168,7 +168,9 @@ export function turnChange(
     // Results are stored in the order of the calls, however they ran.
     case "tool.finished": {
       const [first, ...rest] = effects;
-      const circling = first ? afterResult(turn.circling, first.call, event.message.text, !rest[0]) : turn.circling;
+      // A back end's calls are told in brief, so different edits of one file look alike.
+      const judged = first && !turn.setup?.backend;
+      const circling = judged ? afterResult(turn.circling, first.call, event.message.text, !rest[0]) : turn.circling;
       return { ...progress, effects: rest, circling };
     }
     case "turn.delayed":
