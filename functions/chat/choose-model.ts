@@ -1,8 +1,10 @@
+import type { Attribution } from "../../contracts/activity.ts";
 import { RoostError, toRoostError } from "../../contracts/errors.ts";
 import { type Call, callerName, mayUseProviders } from "../../platform/http/endpoint.ts";
 import type { Platform } from "../../platform/index.ts";
 import type { Model } from "../../platform/models.ts";
 import { defaultModel } from "../settings/index.ts";
+import { chatOfCaller } from "./chat-of-caller.ts";
 import type { Warnings } from "./warnings.ts";
 
 /** These ask for their vendor's models unless told otherwise, some of them for work that has no setting. */
@@ -13,9 +15,10 @@ const vendorClients = [
 
 /** The model that a client means by a name, if the caller may use it. */
 export async function chooseModel(
-  { platform, caller, request, warnings }: Pick<Call, "platform" | "caller" | "request"> & { warnings: Warnings },
+  call: Pick<Call, "platform" | "caller" | "request" | "signal"> & { warnings: Warnings },
   name: string,
 ): Promise<Model> {
+  const { platform, caller, request, warnings } = call;
   const model = await findNamed(platform, name).catch(async (error: unknown) => {
     const agent = request.headers.get("user-agent") ?? "";
     const meansDefault = vendorClients.some(({ userAgent, model }) => userAgent.test(agent) && model.test(name));
@@ -24,15 +27,15 @@ export async function chooseModel(
     warnings.add(`model: There is no ${name} here, so the default, ${fallback.id}, answered`);
     return fallback;
   });
-  if (model.open || mayUseProviders(caller)) return usedBy(callerName(caller), model);
+  if (model.open || mayUseProviders(caller)) return usedBy(callerName(caller), model, await chatOfCaller(call));
   throw new RoostError(
     caller.kind === "guest" ? "unauthorized" : "forbidden",
     `${model.id} is a remote model, which may cost money. Use a key with the providers scope or Roost's token as the API key, or set "open" on its provider.`,
   );
 }
 
-export function usedBy(caller: string, model: Model): Model {
-  const attribution = { purpose: "api", caller };
+export function usedBy(caller: string, model: Model, whose: Attribution = {}): Model {
+  const attribution = { ...whose, purpose: "api", caller };
   return {
     ...model,
     generate: (request, signal) => model.generate({ ...request, caller }, signal, attribution),

@@ -46,7 +46,7 @@ export const backend: Backend = {
     const { coders } = platform.host;
     const asking = askingIn(history);
     const [launch, lastSent, media] = await Promise.all([
-      requireInstalled(platform, id).then((coder) => launchOf(platform, coder, chat.head?.model)),
+      requireInstalled(platform, id).then((coder) => launchOf(platform, coder, chat)),
       coders.lastSent({ chat: chat.id, coder: id }),
       imagesIn(platform, chat.id, asking.after ? [] : asking.inputs),
     ]);

@@ -1,7 +1,7 @@
 import { deviceRoutes } from "../../contracts/devices.ts";
 import { RoostError } from "../../contracts/errors.ts";
 import type { Access } from "../../contracts/route.ts";
-import { type AccessKey, trustRoutes } from "../../contracts/trust.ts";
+import { trustRoutes } from "../../contracts/trust.ts";
 import { digest } from "../../core/ids.ts";
 import type { Caller } from "../../platform/http/endpoint.ts";
 import type { Gate } from "../../platform/http/router.ts";
@@ -10,7 +10,7 @@ import { readCookie } from "./cookie.ts";
 import { allowPage } from "./cors.ts";
 import { useDevice } from "./devices.ts";
 import { checkExposure } from "./exposure.ts";
-import { keyPrefix, useKey } from "./keys.ts";
+import { keyPrefix, type UsedKey, useKey } from "./keys.ts";
 import { holdsPass } from "./passes.ts";
 import { readPolicy } from "./policy.ts";
 import { countRequest } from "./rate-limit.ts";
@@ -61,7 +61,7 @@ export const gate: Gate = async (request, access, platform, answer) => {
 async function offeredKey(
   { headers }: Request,
   platform: Platform,
-): Promise<"token" | AccessKey | RoostError | undefined> {
+): Promise<"token" | UsedKey | RoostError | undefined> {
   const bearer = /^bearer\s+(\S+)/i.exec(headers.get("authorization") ?? "")?.[1];
   const offers = [bearer, headers.get("x-api-key")].flatMap((offer) => offer || []);
   if (offers.length === 0) return undefined;
@@ -72,7 +72,7 @@ async function offeredKey(
   return key ? useKey(platform, key) : undefined;
 }
 
-function admitKey({ id, name, scopes }: AccessKey, access: Access): Caller {
+function admitKey({ id, name, scopes, chat }: UsedKey, access: Access): Caller {
   if (access === "owner") {
     throw new RoostError("forbidden", "Only the owner may do this. Use the owner's token in place of an access key.");
   }
@@ -82,5 +82,5 @@ function admitKey({ id, name, scopes }: AccessKey, access: Access): Caller {
       `The key "${name}" lacks the scope ${access}. The owner makes one that has it with \`roost keys create NAME --scope ${access}\`.`,
     );
   }
-  return { kind: "key", id, name, scopes };
+  return { kind: "key", id, name, scopes, chat };
 }

@@ -5,14 +5,14 @@ import type { Platform } from "../../platform/index.ts";
 import { readCookie, setCookie } from "./cookie.ts";
 import { deviceEndpoints } from "./device-routes.ts";
 import { signOutAfterRestore, signOutDevice, useDevice } from "./devices.ts";
-import { createKey, listKeys, revokeKey } from "./keys.ts";
+import { createKey, keyForChat, listKeys, revokeKey } from "./keys.ts";
 import { issuePass, spendPass } from "./passes.ts";
 import { changePolicy, readPolicy } from "./policy.ts";
 
 export { gate } from "./gate.ts";
 export { countRequest } from "./rate-limit.ts";
 export { watchSignOut } from "./sign-outs.ts";
-export { createKey, listKeys, revokeKey };
+export { createKey, keyForChat, listKeys, revokeKey };
 
 async function accessState(platform: Platform): Promise<AccessState> {
   const { network_address } = await platform.host.system.identity({});

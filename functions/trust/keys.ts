@@ -40,8 +40,20 @@ export async function revokeKey({ database }: Platform, id: string): Promise<voi
     throw new RoostError("not_found", `There is no key "${id}". \`roost keys list\` shows them.`);
 }
 
+/** The same key, whose calls count as this chat's. It is sealed, so its holder cannot name another chat. */
+export async function keyForChat({ host }: Platform, key: string, chat: string): Promise<string> {
+  const { token } = await host.system.identity({});
+  return `${key}.${chat}.${(await digest(JSON.stringify([key, chat, token]))).slice(0, 32)}`;
+}
+
+export type UsedKey = AccessKey & { chat?: string };
+
 /** The record of a key that is in force, or why it is not. */
-export async function useKey({ database }: Platform, key: string): Promise<AccessKey | RoostError> {
+export async function useKey(platform: Platform, offered: string): Promise<UsedKey | RoostError> {
+  const { database } = platform;
+  const [bare = "", chat] = offered.split(".");
+  const isSealed = chat && (await digest(offered)) === (await digest(await keyForChat(platform, bare, chat)));
+  const key = isSealed ? bare : offered;
   const record = await database
     .select(shown)
     .from(keyTable)
@@ -61,5 +73,5 @@ export async function useKey({ database }: Platform, key: string): Promise<Acces
       .where(eq(keyTable.id, record.id))
       .catch(console.error);
   }
-  return record;
+  return { ...record, chat };
 }

@@ -10,7 +10,7 @@ import type { Platform } from "../index.ts";
 
 export type Caller =
   | { kind: "owner"; through: "token" | "cookie" }
-  | { kind: "key"; id: string; name: string; scopes: Scope[] }
+  | { kind: "key"; id: string; name: string; scopes: Scope[]; chat?: string }
   | { kind: "guest" };
 
 /** Tells callers apart in what is stored for them. */

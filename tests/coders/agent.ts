@@ -47,6 +47,15 @@ async function play(step, client, sessionId) {
   }
   if (step.run)
     return call({ kind: "execute", rawInput: { command: step.run } }, () => (step.hang ? cancelled.promise : "ran"));
+  if (step.ask) {
+    const { OPENAI_BASE_URL, OPENAI_API_KEY, OPENAI_MODEL: model } = process.env;
+    const answer = await fetch(`${OPENAI_BASE_URL}/chat/completions`, {
+      method: "POST",
+      headers: { authorization: `Bearer ${OPENAI_API_KEY}`, "content-type": "application/json" },
+      body: JSON.stringify({ model, messages: [{ role: "user", content: step.ask }] }),
+    });
+    return say((await answer.json()).choices[0].message.content);
+  }
   if (step.link) return symlinkSync(THREADS, step.link);
   if (step.daemon) return say(`pid ${spawn("sleep", ["600"], { detached: true, stdio: "ignore" }).pid} `);
   if (step.reveal) return say(JSON.stringify({ env: process.env, servers }));

@@ -212,8 +212,16 @@ test("an agent gets keys for Roost's models and MCP server, and no more", thorou
   for (const key of [models, mcp]) expect(await statusOf(key, "GET", "/sessions", undefined)).toBe(403);
   const { data } = await roost.api("GET", `/activity?session_id=${chat.id}`);
   expect(data.map(({ detail }) => detail)).toContain(`start ${process.execPath}`);
+  expect(data.filter(({ kind }) => kind === "model")).toMatchObject([{ purpose: "api", agent_id: "default" }]);
+  expect(await statusOf(models.replace(chat.id, "session_another"), ...ask)).toBe(401);
   await roost.api("DELETE", `/coders/${backend}`);
   expect(await statusOf(models, ...ask)).toBe(401);
+});
+
+test("many edits of one file are not taken for a model that goes in circles", thorough, async () => {
+  const { chat } = await coderChat({ approval: "auto" });
+  const view = await chat.play(...[..."abcdefg"].map((text) => ({ write: "a.txt", text })), "Written.");
+  expect([view.error, lastText(view)]).toEqual([null, "Written."]);
 });
 
 test("what cannot work is refused with its reason", thorough, async () => {

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { addTestCoder } from "../coders/set-up.ts";
 import { temporaryFolder } from "../support/folders.ts";
@@ -276,6 +277,37 @@ test("workers that are outside coding agents report with their last message, and
   expect(await world.refusal("POST", "/teams", { goal: "Go", working_folder: repo.folder, backend: "x" })).toMatch(
     /^404 /,
   );
+});
+
+test("a budget holds a coding agent on Roost's models, though it asks for nothing, and it then goes on", async () => {
+  const coder = await addTestCoder(world.roost, "spender", { roost_models: true });
+  const rule = await world.api("POST", "/rules", {
+    ...{ name: "Spent", on: "run.stalled", action: "notify" },
+    where: [{ fact: "waits_for", value: "budget" }],
+  });
+  let calls = 0;
+  world.answer = async () => {
+    calls++;
+    await sleep(500);
+    return ["Thought. "];
+  };
+  const steps = Array.from({ length: 8 }).flatMap(() => [{ ask: "What next?" }, { run: "ls", unasked: true }]);
+  const tasks = [{ ...task("a"), instructions: script(...steps, "Looked.") }];
+  const made = await world.team(repository(), {
+    ...{ backend: "spender", reviewer: "owner", tasks },
+    budget: { model_calls: 2 },
+  });
+  await world.when(made, "out_of_budget");
+  await eventually(async () => (await world.notifications()).some(({ title }) => title === "Spent"));
+  await sleep(3000);
+  expect(calls).toBeLessThan(6);
+
+  await world.api("PATCH", `/teams/${made.id}`, { budget: { model_calls: 20 } });
+  await post(made, "resume");
+  const team = await world.when(made, first("review"));
+  expect([calls, team.used.model_calls, team.tasks[0].round, coder.threads()[0].length]).toEqual([8, 8, 1, 1]);
+  await world.when(await post(made, "cancel"), "closed");
+  await world.api("DELETE", `/rules/${rule.id}`);
 });
 
 test("a rule hears once of a team's failed check, and of its failure", async () => {

@@ -1,0 +1,18 @@
+/** A coding agent's key names the chat that it works in, so its calls are that chat's. */
+import type { Attribution } from "../../contracts/activity.ts";
+import type { Call } from "../../platform/http/endpoint.ts";
+import { findSession } from "../sessions/index.ts";
+
+const lookAgainMs = 1000;
+
+/** Waits while that chat's turn is paused, as by a budget. A refusal would end the turn, which a pause must not. */
+export async function chatOfCaller(call: Pick<Call, "platform" | "caller" | "signal">): Promise<Attribution> {
+  const { platform, caller, signal } = call;
+  const session = caller.kind === "key" && caller.chat && (await findSession(platform, caller.chat));
+  if (!session) return {};
+  for (;;) {
+    const chat = await session.chat();
+    if (!chat.turn?.pausedBecause) return { session_id: chat.id, agent_id: chat.agentId };
+    await scheduler.wait(lookAgainMs, { signal });
+  }
+}
