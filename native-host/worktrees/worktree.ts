@@ -1,5 +1,5 @@
 import { mkdir, readFile, rm, rmdir, writeFile } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { RoostError } from "../../contracts/errors.ts";
 import type { Named } from "../../contracts/host/worktrees.ts";
 import { errorCode, namesIn, statsOf } from "../files/disk.ts";
@@ -13,6 +13,15 @@ const readyMark = "roost-ready";
 const layingMark = "roost-laying";
 
 const exists = async (path: string): Promise<boolean> => Boolean(await statsOf(path));
+
+/** A fresh worktree in its place would lack the work that is not committed, and its worker would not be in it. */
+async function refuseIfElsewhere(records: string, expected: string): Promise<void> {
+  const link = (await readFile(join(records, "gitdir"), "utf8").catch(() => "")).trim();
+  const folder = link && dirname(resolve(records, link));
+  if (!folder || !(await exists(folder))) return;
+  const way = "Set ROOST_WORKTREES_DIR to what it was, or undo the `git worktree move`";
+  throw new RoostError("conflict", `A worktree is at ${folder}, and Roost looks for it at ${expected}. ${way}.`);
+}
 
 /** One worktree of a team. Its HEAD is detached, and a branch follows each commit that Roost makes in it. */
 export class TeamWorktree {
@@ -37,7 +46,10 @@ export class TeamWorktree {
     const names = await namesIn(all);
     for (const name of names.filter((one) => one.startsWith(`${basename(this.#named.branch)}--`))) {
       const folder = join(dirname(this.folder), name);
-      if ((await exists(join(all, name, readyMark))) && (await exists(folder))) continue;
+      if (await exists(join(all, name, readyMark))) {
+        if (await exists(folder)) continue;
+        await refuseIfElsewhere(join(all, name), folder);
+      }
       await removeHostile(folder);
       await rm(join(all, name), { recursive: true, force: true });
     }

@@ -193,6 +193,22 @@ test("a team's branch is not moved while the owner has it checked out", async ()
   expect((await world.when(made, "closed")).status).toBe("completed");
 });
 
+test("a worktree that has moved is not replaced by an empty one", async () => {
+  const repo = repository();
+  const moved = Promise.withResolvers();
+  world.answer = playing({ workers: { a: () => [write("a.txt", "a\n"), () => moved.promise] } });
+  const made = await world.team(repo, { tasks: [task("a")] });
+  const written = ({ tasks: [{ folder }] }) => folder && existsSync(join(folder, "a.txt"));
+  const [{ folder }] = (await world.when(made, written)).tasks;
+  const elsewhere = join(temporaryFolder(), "a");
+  repo.git("worktree", "move", folder, elsewhere);
+  moved.resolve("Done.");
+  expect((await world.when(made, "failed")).reason).toContain(`is at ${elsewhere}`);
+  repo.git("worktree", "move", elsewhere, folder);
+  await post(made, "resume");
+  expect(repo.git("show", `${(await world.when(made, "closed")).branch}:a.txt`)).toBe("a");
+});
+
 test("a worker asks the orchestrator, which answers and adds a task, and a kill delivers no message twice", async () => {
   const send = (to, text) => wrapped("message_send", { to, text });
   const answered = Promise.withResolvers();
