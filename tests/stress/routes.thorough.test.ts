@@ -85,7 +85,6 @@ test("no malformed or oversized input gets a 500 or hangs, on any route", { time
   let sent = 0;
   for (const operation of operations) {
     const { method, path } = operation;
-    const began = Date.now(); // TMP
     for (const [url, body] of casesOf(operation)) {
       const { fault } = await faultOf(method, url, body);
       sent++;
@@ -94,7 +93,6 @@ test("no malformed or oversized input gets a 500 or hangs, on any route", { time
       faults.push(`${method} ${input}: ${fault.slice(0, 150)}`);
       console.log(faults.at(-1));
     }
-    if (Date.now() - began > 3000) console.log("SLOW", method, path, Date.now() - began, sent); // TMP
   }
   console.log(`${sent} requests to ${operations.length} routes, with real ids for ${Object.keys(ids).join(" ")}`);
   expect(faults).toEqual([]);
@@ -107,5 +105,48 @@ test("the routes that take no key are these and no others", async () => {
     const { status } = await faultOf(method, filled(path), method === "GET" ? undefined : "{", null);
     if (status !== 401) open.push(`${method} ${path}`);
   }
-  expect(open.sort()).toMatchInlineSnapshot();
+  expect(open.sort()).toMatchInlineSnapshot(`
+    [
+      "DELETE /plugins/{id}/hooks/{path}",
+      "DELETE /responses/{id}",
+      "GET /",
+      "GET /health",
+      "GET /local-models",
+      "GET /local-models/{id}",
+      "GET /mcp/health",
+      "GET /mcp/oauth/callback",
+      "GET /metrics",
+      "GET /models",
+      "GET /models/{id}",
+      "GET /openapi.json",
+      "GET /plugins/{id}/hooks/{path}",
+      "GET /ps",
+      "GET /responses/{id}",
+      "GET /responses/{id}/input_items",
+      "GET /sign-in",
+      "GET /tags",
+      "GET /ui",
+      "GET /ui/{path}",
+      "GET /version",
+      "PATCH /plugins/{id}/hooks/{path}",
+      "POST /api/embeddings",
+      "POST /audio/speech",
+      "POST /audio/transcriptions",
+      "POST /channels/{id}/webhook",
+      "POST /chat",
+      "POST /chat/completions",
+      "POST /completions",
+      "POST /embed",
+      "POST /embeddings",
+      "POST /generate",
+      "POST /messages",
+      "POST /messages/count_tokens",
+      "POST /plugins/{id}/hooks/{path}",
+      "POST /pull",
+      "POST /responses",
+      "POST /responses/input_tokens",
+      "POST /responses/{id}/cancel",
+      "POST /show",
+    ]
+  `);
 });
