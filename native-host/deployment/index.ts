@@ -98,8 +98,7 @@ export function openDeployment(options: Hosting & Listening, { home, ownerToken,
       const isResumed = readDeployment(home)?.database === wanted.database;
       if (isTaken && !isResumed && !options.replace)
         throw refusal(`${wanted.database} holds data. Add --replace to erase it and the deployment's chats, for good.`);
-      writeDeployment(home, wanted);
-      await moveThere(home, far);
+      await moveThere(home, far, () => writeDeployment(home, wanted));
     }
     writeDeployment(home, { ...wanted, moved: true });
     await setStoresAside(home);

@@ -1,8 +1,9 @@
 /** Takes a home's tables and objects to a deployment, and copies them back for a backup. */
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import type { Client } from "@libsql/client/http";
+import { largestObjectMegabytes } from "../../contracts/deployment.ts";
 import { RoostError } from "../../contracts/errors.ts";
 import { layoutAt } from "../backup/contents.ts";
 import { dumpObjects, fileOf, type ObjectName, objectsListedIn } from "../backup/objects.ts";
@@ -41,15 +42,34 @@ async function clear({ worker, server }: Far): Promise<void> {
   await dropTables(server);
 }
 
-/** Replaces what the deployment holds, and is harmless to repeat. What arrives is treated as a restored backup. */
-export async function moveThere(home: HomeLayout, far: Far): Promise<void> {
-  await clear(far);
-  if (!existsSync(home.database)) return;
+/** Writes each object's lines into `stage`, and refuses a home of which one cannot be moved. */
+async function stageObjects(home: HomeLayout, stage: string, objects: ObjectName[]): Promise<void> {
+  const [damaged] = await dumpObjects(home.objects, stage, objects);
+  if (damaged) throw new RoostError("conflict", `${damaged} is damaged, so nothing was moved. Run \`roost doctor\`.`);
+  const bytesOf = (object: ObjectName): number => statSync(fileOf(stage, object), { throwIfNoEntry: false })?.size ?? 0;
+  const large = objects.find((object) => bytesOf(object) > largestObjectMegabytes * 2 ** 20);
+  if (!large) return;
+  throw new RoostError(
+    "body_too_large",
+    `${large.name} is over ${largestObjectMegabytes} MB, so nothing was moved. Keep that chat with \`roost chats export\`, and erase it with \`roost chats rm\`.`,
+  );
+}
+
+/**
+ * Replaces what the deployment holds, and is harmless to repeat. What arrives is treated as a restored backup.
+ * `begin` is called once the home has been read, before the deployment is touched.
+ */
+export async function moveThere(home: HomeLayout, far: Far, begin: () => void): Promise<void> {
+  const erase = (): Promise<void> => {
+    begin();
+    return clear(far);
+  };
+  if (!existsSync(home.database)) return erase();
   using local = openFile(home.database);
   const stage = join(home.scratch, "moving");
   const objects = await objectsListedIn(local);
-  const [damaged] = await dumpObjects(home.objects, stage, objects);
-  if (damaged) throw new RoostError("conflict", `${damaged} is damaged, so nothing was moved. Run \`roost doctor\`.`);
+  await stageObjects(home, stage, objects);
+  await erase();
   const unfinished: string[] = [];
   // The tables come last, as they hold the keys that let callers in.
   await forEach(objects, async (object) => {

@@ -6,7 +6,7 @@ import { temporaryFolder } from "../support/folders.ts";
 import { spawnWrangler } from "../support/wrangler.ts";
 
 // Cloudflare's limit, uncompressed. Until lately it was 3 MB after gzip on the smallest plan, and that holds too.
-const [largestKiB, largestGzippedKiB] = [63.9 * 1024, 3000];
+const [largestKiB, largestGzippedKiB] = [64 * 1024, 3000];
 
 test("a dry run of the deployment passes, within the size limit and with no binding to a local host", async () => {
   const folder = temporaryFolder();

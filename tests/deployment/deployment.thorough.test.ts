@@ -1,7 +1,7 @@
 /** `wrangler dev --env cloudflare` and `roost host`, each reaching the other by https. */
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, globSync, readFileSync } from "node:fs";
 import { request } from "node:https";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
@@ -221,6 +221,16 @@ test("a backup brings it all back to a machine, and replaces the deployment only
     };
   });
   expect(digests[0]).toEqual({ ...digests[1], rows: 3000 });
+
+  const [object] = globSync(join(home, "objects", "*Session", "[0-9a-f]*.sqlite"));
+  const alter = (sql) => {
+    using database = new DatabaseSync(object);
+    database.exec(sql);
+  };
+  alter(`CREATE TABLE bulk (bytes BLOB);
+    WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 260) INSERT INTO bulk SELECT zeroblob(100000) FROM n`);
+  await expect(startRoost({ home, deployed: true, flags: ["--replace"] })).rejects.toThrow(/over 32 MB, so nothing/);
+  alter("DROP TABLE bulk");
 
   await expect(startRoost({ home, deployed: true })).rejects.toThrow(/holds data. Add --replace/);
   roost = await startRoost({ home, deployed: true, flags: ["--replace"] });
