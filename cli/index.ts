@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { toRoostError } from "../contracts/errors.ts";
-import { groupsFor } from "./groups.ts";
+import { addCommands } from "./groups.ts";
 import type { Machine } from "./machine.ts";
 import { printable, toJson } from "./output.ts";
 
@@ -20,7 +20,7 @@ export async function runCli(args: string[], machine: Machine): Promise<void> {
     .showHelpAfterError("Add --help to see the usage.")
     .addHelpText("after", epilogue)
     .exitOverride();
-  for (const add of await Promise.all(groupsFor(args[0]).map((load) => load()))) add(program, machine);
+  await addCommands(program, machine, args[0]);
   try {
     await program.parseAsync(args, { from: "user" });
   } catch (thrown) {

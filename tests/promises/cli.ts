@@ -1,6 +1,6 @@
 /** The command line as a list of what can be typed. A line that begins with "needs" is what has to be. */
 import { Command } from "commander";
-import { groupsFor } from "../../cli/groups.ts";
+import { addCommands } from "../../cli/groups.ts";
 
 function* linesOf(command, path) {
   yield path;
@@ -27,7 +27,7 @@ function* linesOf(command, path) {
 
 export async function commandLines() {
   const program = new Command("roost");
-  for (const load of groupsFor()) (await load())(program, {});
+  await addCommands(program, {});
   return [...linesOf(program, "roost")].sort();
 }
 
