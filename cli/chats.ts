@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { sessionRoutes as routes } from "../contracts/sessions.ts";
 import { seeThrough } from "./chat/ask.ts";
 import { Conversation } from "./chat/conversation.ts";
-import { describeMessage } from "./chat/describe.ts";
+import { describeMessages } from "./chat/describe.ts";
 import { surroundings } from "./chat/open.ts";
 import { withServer } from "./connection.ts";
 import type { Machine } from "./machine.ts";
@@ -58,7 +58,7 @@ export function addChatsCommands(program: Command, machine: Machine): void {
 
   onChat("show", "print a chat").action(async (given: string, output: Output) => {
     const view = await withServer(machine, (client) => findChat(client, given));
-    print(output, view, view.messages.map(describeMessage).filter(Boolean).join("\n") || "This chat is empty.");
+    print(output, view, describeMessages(view.messages) || "This chat is empty.");
   });
 
   onChat("export", "print a chat as Markdown").action((given: string, output: Output) =>

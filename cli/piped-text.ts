@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { fstatSync } from "node:fs";
 import { text as readText } from "node:stream/consumers";
+import { RoostError } from "../contracts/errors.ts";
 
 const patienceMs = 1000;
 
@@ -8,6 +9,12 @@ const patienceMs = 1000;
 export async function readPrompt(words: string[], required = true): Promise<string> {
   const waitForPipe = words.includes("-") || (required && words.length === 0 && !process.stdin.isTTY);
   const piped = waitForPipe ? await readText(process.stdin) : await readPipeIfWritten();
+  if (piped.includes("\0") || piped.startsWith("%PDF-")) {
+    throw new RoostError(
+      "invalid_request",
+      "What was piped in is not UTF-8 text. Pipe a document from `roost read FILE`, or give it to `roost ask --attach FILE`.",
+    );
+  }
   return (words.includes("-") ? words : [...words, "-"])
     .map((word) => (word === "-" ? `\n${piped}` : word))
     .join(" ")

@@ -7,7 +7,7 @@ import type { Machine } from "../machine.ts";
 import { shortId } from "../names.ts";
 import type { Conversation, Ending } from "./conversation.ts";
 import { replyMeant, showOptions, wayOn } from "./decisions.ts";
-import { describeMessage } from "./describe.ts";
+import { describeMessages } from "./describe.ts";
 import { type ChatOptions, openConversation, surroundings, withChatOptions } from "./open.ts";
 import { exitCodes, report } from "./result.ts";
 import { dropIfEmpty, parseSlash, showStatus, slashNames } from "./slash.ts";
@@ -68,7 +68,7 @@ async function converse(
   await showStatus(conversation);
   screen.say("/help lists the commands. Ctrl-D leaves.", "dim");
   const recap = conversation.view.messages.filter(({ role, text }) => role !== "tool" && text).slice(-recapLength);
-  for (const message of recap) screen.say(describeMessage(message), "dim");
+  if (recap[0]) screen.say(describeMessages(recap), "dim");
   if (conversation.view.plan && !prompt && !options.build) suggestNext(conversation, undefined);
   await attempt(opening(conversation, prompt, options));
 

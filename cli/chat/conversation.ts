@@ -55,11 +55,11 @@ export class Conversation {
     this.view = await this.link.call(routes.change, { params: this.params, body });
   }
 
-  send(text: string): Promise<Ending> {
+  send(text: string, attachments?: string[]): Promise<Ending> {
     const headers = { "idempotency-key": randomUUID() };
     return this.follow(async () => {
       await this.refresh();
-      return (await this.link.call(routes.submit, { params: this.params, body: { text }, headers })).id;
+      return (await this.link.call(routes.submit, { params: this.params, body: { text, attachments }, headers })).id;
     });
   }
 

@@ -1,5 +1,6 @@
 /** Approvals, changes and chats, in words. */
 import type { Approval } from "../../contracts/approvals.ts";
+import { unwrap } from "../../contracts/calls.ts";
 import type { FileChange } from "../../contracts/files.ts";
 import type { SessionMessage } from "../../contracts/sessions.ts";
 import { oneLine, spelledOut } from "../output.ts";
@@ -14,7 +15,7 @@ function fieldsOf(given: unknown): Record<string, unknown> {
 /** A tool and the argument that says most about the call. */
 export function describeCall(tool: string, given: unknown): string {
   const fields = fieldsOf(given);
-  const telling = ["command", "pattern", "glob", "path", "query", "name", "task", "goal", "message", "title"]
+  const telling = ["command", "pattern", "glob", "path", "query", "name", "task", "goal", "message", "title", "file"]
     .map((name) => fields[name])
     .find((value) => typeof value === "string");
   return oneLine(`${tool} ${telling ?? ""}`, longestCall);
@@ -42,8 +43,19 @@ export function describeFile({ kind, path, added_lines: added, removed_lines: re
   return `${kind} ${oneLine(path)}${added || removed ? ` (+${added ?? 0} -${removed ?? 0})` : ""}`;
 }
 
-export function describeMessage(message: SessionMessage): string {
-  if (message.role === "tool") return `• ${oneLine(message.tool)}: ${message.outcome}`;
-  if (message.role === "assistant") return message.text;
-  return `${message.queued ? "(queued) " : ""}${message.text.replace(/^/gm, "> ")}`;
+export function describeMessages(messages: SessionMessage[]): string {
+  const calls = new Map<string, unknown>();
+  const lines = messages.map((message) => {
+    if (message.role === "tool") {
+      const call = `• ${describeCall(message.tool, calls.get(message.call_id))}`;
+      return message.outcome === "succeeded" ? call : `${call} (${message.outcome})`;
+    }
+    if (message.role === "assistant") {
+      for (const part of message.parts) if (part.type === "tool_call") calls.set(part.id, unwrap(part).arguments);
+      return message.text;
+    }
+    const files = (message.attachments ?? []).map(({ name }) => `\n[${oneLine(name)}]`).join("");
+    return `${message.queued ? "(queued) " : ""}${(message.text + files).replace(/^/gm, "> ")}`;
+  });
+  return lines.filter(Boolean).join("\n");
 }

@@ -14,7 +14,7 @@ import { nameOf } from "../memory/entries.ts";
 import { shortId } from "../names.ts";
 import { columns, oneLine } from "../output.ts";
 import type { Conversation, Ending } from "./conversation.ts";
-import { describeMessage } from "./describe.ts";
+import { describeMessages } from "./describe.ts";
 import { fromHere } from "./open.ts";
 
 interface Slash {
@@ -150,7 +150,7 @@ const slashCommands: Record<string, Slash> = {
   "/status": { does: "show the agent, model, folder and context", run: showStatus },
   "/history": {
     does: "print the chat so far",
-    run: async ({ view, screen }) => screen.say(view.messages.map(describeMessage).filter(Boolean).join("\n")),
+    run: async ({ view, screen }) => screen.say(describeMessages(view.messages)),
   },
   "/new": {
     does: "start a new chat with the same settings",

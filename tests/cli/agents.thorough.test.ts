@@ -33,6 +33,28 @@ async function* stalling() {
   await new Promise(() => {});
 }
 
+test("ask attaches files, refuses a binary pipe, and leaves no empty chat behind", async () => {
+  const { flags, folder, lastSent } = await scene([write], ["Three months."]);
+  const [pdf, notes] = [join(folder, "lease.pdf"), join(folder, "notes.txt")];
+  writeFileSync(notes, "The notice period is three months.");
+  await run(["write", pdf, notes]);
+  const before = await json(["chats"]);
+  expect((await run(["ask", ...flags, "How long?"], readFileSync(pdf))).stderr).toContain("--attach FILE");
+  expect((await run(["ask", ...flags, "--attach", "gone.pdf", "How long?"])).stderr).toContain(
+    "gone.pdf is not a file",
+  );
+  expect(await json(["chats"])).toEqual(before);
+
+  const { session_id, text } = await json(["ask", ...flags, "--attach", pdf, "--attach", notes, "How long?"]);
+  expect([text, lastSent()]).toEqual(["Three months.", expect.stringContaining("a.txt")]);
+  const { messages } = await json(["chats", "show", session_id]);
+  expect(messages[0].attachments.map(({ shown }) => shown)).toEqual(Array(2).fill(expect.stringContaining("notice")));
+  expect((await run(["chats", "show", session_id])).stdout).toBe(
+    "> How long?\n> [lease.pdf]\n> [notes.txt]\n• file_write a.txt\nThree months.\n",
+  );
+  await run(["chats", "rm", session_id]);
+});
+
 test("ask keeps the answer and the work apart, takes a pipe, and passes on no escapes", async () => {
   const steps = [
     [shell("printf 'live\\033]0;x\\007\\033[2J\\n'; exit 3"), write],
