@@ -35,6 +35,24 @@ async function openChat(steps, pageOptions = {}) {
   return { page, id, folder, turn };
 }
 
+test("a long wait for the model is counted, until its first word", async () => {
+  const [first, last] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
+  async function* answer() {
+    await first.promise;
+    yield "At last";
+    await last.promise;
+  }
+  const { page, turn } = await openChat([answer()]);
+  const ended = turn("Well?");
+  const note = page.getByText(/Waiting for the model · \d+ s/);
+  await note.waitFor();
+  first.resolve();
+  await page.getByText("At last").waitFor();
+  expect(await note.count()).toBe(0);
+  last.resolve();
+  await ended;
+});
+
 test("a streaming answer leaves its finished blocks alone, and shows code, a table, maths and its reasoning", async () => {
   const [more, last] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
   async function* answer() {

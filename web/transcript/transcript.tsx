@@ -18,6 +18,7 @@ import { changesByTurnEnd, type Entry } from "./entries.ts";
 import { Interruption } from "./interruption.tsx";
 import { Prompt } from "./prompt.tsx";
 import type { Shown } from "./use-shown.ts";
+import { Waiting } from "./waiting.tsx";
 
 const announcements = { running: "Roost is answering", waiting: "Roost needs you", idle: "Roost is ready" };
 
@@ -34,6 +35,8 @@ export function Transcript({ view, shown }: { view: SessionView; shown: Shown })
       ]}
     />
   );
+  const isExplained = draftRow || view.running[0] || view.notice || view.backend || goal?.state === "checking";
+  const awaitsModel = state === "running" && !isExplained;
 
   return (
     <>
@@ -45,6 +48,7 @@ export function Transcript({ view, shown }: { view: SessionView; shown: Shown })
       <Interruption view={view} />
       <div role="status" className={state === "waiting" ? "visually-hidden" : "working"}>
         {state === "running" && <Bird size={26} busy />}
+        {awaitsModel && <Waiting />}
         <span className="visually-hidden">{announcements[state]}</span>
       </div>
       <Pending view={view} />
