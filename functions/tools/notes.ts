@@ -31,13 +31,14 @@ export async function listingNote({ host }: Platform, folder: string): Promise<s
   const goesDeeper = left === 0 && top.entries.some((name) => name.endsWith("/"));
   const all = goesDeeper ? await host.files.search({ ...request, literal: false }).catch(() => undefined) : undefined;
   const paths = all?.stopped === null ? all.lines : [];
-  const names = top.entries.flatMap((name) => {
-    // In a worktree this is a file, which a small model takes for the folder of all the others.
-    if (name === ".git") return [];
+  // Git's folder, or a worktree's file for it, comes first, and is no place to work in.
+  const shown = top.entries.filter((name) => name !== ".git" && name !== ".git/");
+  const names = shown.flatMap((name) => {
     const inside = paths.filter((path) => name.endsWith("/") && path.startsWith(name));
     return inside[0] ? inside : name;
   });
-  return `Paths in the working folder: ${JSON.stringify(names)}${left ? ` and ${left} more` : ""}`;
+  const kind = shown.length < top.entries.length ? ", a git repository" : "";
+  return `Paths in the working folder${kind}: ${JSON.stringify(names)}${left ? ` and ${left} more` : ""}`;
 }
 
 export async function instructionsNote({ host }: Platform, folder: string): Promise<string | undefined> {

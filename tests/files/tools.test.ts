@@ -280,7 +280,7 @@ test("the model is told what the folder holds when that changes, briefly, and on
   const folder = folderWith({ a: "", "sub/b": "", ".git/HEAD": "" });
   const chat = await chats.open(folder);
   await chat.turn();
-  expect(lastMessage()).toContain('[".git/","a","sub/b"]');
+  expect(lastMessage()).toContain('a git repository: ["a","sub/b"]');
   await chat.turn();
   expect(lastMessage()).not.toContain("sub/b");
   for (let n = 100; n < 300; n++) writeFileSync(join(folder, `file-${n}`), "");
