@@ -108,7 +108,9 @@ export async function addCommands(program: Command, machine: Machine, command = 
     Object.entries(groups).map(([names, load]) => ({ heading, names, load })),
   );
   const own = all.find(({ names }) => names.split(" ").includes(command));
-  const loaded = await Promise.all((own ? [own] : all).map(async ({ heading, load }) => [heading, await load()] as const));
+  const loaded = await Promise.all(
+    (own ? [own] : all).map(async ({ heading, load }) => [heading, await load()] as const),
+  );
   for (const [heading, add] of loaded) add(program.commandsGroup(`${heading}:`), machine);
   program.helpCommand(true);
 }

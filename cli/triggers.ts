@@ -1,7 +1,7 @@
 /** What the commands of schedules, watchers and other unattended work share. */
 import { type Command, Option } from "commander";
 import type { RoostClient } from "../client/index.ts";
-import { remarksOn, statusWords } from "../client/run-wording.ts";
+import { remarksOn, statusWords, unaskedWords } from "../client/run-wording.ts";
 import {
   type RunsQuery,
   type Trigger,
@@ -114,7 +114,7 @@ export function describeTrigger<Item extends Trigger>(kind: TriggerCommands<Item
     ["Paused", paused ? (paused_because ?? "by you") : ""],
     ["Model", model ?? ""],
     ["Folder", working_folder ?? ""],
-    ["Unasked", works ? [approval, ...allow.map(spelledOut)].join(", ") : ""],
+    ["Unasked", works ? [`${unaskedWords[approval]} (${approval})`, ...allow.map(spelledOut)].join(", ") : ""],
     ["Sends to", item.deliver_to ?? ""],
     ["Does", oneLine(instructions, 500)],
   ];

@@ -15,6 +15,13 @@ export const statusWords: Record<RunStatus, string> = {
   skipped: "Skipped",
 };
 
+/** What a run may do at each level of approval. */
+export const unaskedWords = {
+  ask: "Only reading and editing in its folder",
+  auto: "Reading, editing, and commands that only read",
+  full: "Everything that its agent is not denied",
+};
+
 const worthMentioningMs = 10_000;
 
 /** To its two largest units. */

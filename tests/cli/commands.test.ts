@@ -82,7 +82,7 @@ test("help and version succeed, wrong usage exits with 2, and a failure is JSON 
   expect(await json(["version"], { home })).toEqual({ version });
   expect(await runRoost(["--help"], { home })).toMatchObject({
     code: 0,
-    stdout: expect.stringContaining("ROOST_HOME"),
+    stdout: expect.stringMatching(/Start here:\n +serve.*\nModels:\n.*ROOST_HOME/s),
   });
   expect(await runRoost(["serv"], { home })).toMatchObject({
     code: 2,

@@ -11,7 +11,7 @@ const told = async (...args) => {
 test("a schedule is made in plain words, run, changed and deleted", async () => {
   const when = ["--weekly", "weekdays", "--at", "8am", "--timezone", "europe/madrid"];
   expect(await told("schedules", "add", "Briefing", ...when, "--allow", "npm test", "Brief", "me")).toMatch(
-    /At 08:00, Monday through Friday \(Europe\/Madrid\).*auto, npm test.*Brief me/s,
+    /At 08:00, Monday through Friday \(Europe\/Madrid\).*only read \(auto\), npm test.*Brief me/s,
   );
   expect(await told("schedules", "run", "briefing")).toContain("Started.");
   const [{ id }] = (await world.api("GET", "/schedules")).data;

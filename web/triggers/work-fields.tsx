@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { unaskedWords } from "../../client/run-wording.ts";
 import type { WorkSettings } from "../../contracts/triggers.ts";
 import { SelectField, TextArea, Toggle } from "../design/fields.tsx";
 import { FolderField } from "../files/folder-field.tsx";
@@ -7,11 +8,6 @@ import { useProjects } from "../projects/queries.ts";
 import type { Edit } from "../shell/edit-form.tsx";
 import { Section } from "../shell/settings-page.tsx";
 
-const levels = {
-  ask: "Only reading and editing in its folder",
-  auto: "Reading, editing, and commands that only read",
-  full: "Everything that its agent is not denied",
-};
 const tools = { shell_run: "Run any command", git_commit: "Commit to git" };
 
 interface WorkFieldsProps {
@@ -61,7 +57,7 @@ export function WorkFields({
         <div className="card">
           <SelectField
             label="It may do"
-            choices={levels}
+            choices={unaskedWords}
             value={approval}
             onChange={({ target }) => edit({ approval: target.value as WorkSettings["approval"] })}
           />
