@@ -1,6 +1,5 @@
 import { pipeline } from "node:stream/promises";
 import { type Command, Option } from "commander";
-import { plural } from "../client/plural.ts";
 import {
   type ActivityExport,
   type ActivityFilter,
@@ -11,6 +10,7 @@ import {
   locality,
   activityRoutes as routes,
 } from "../contracts/activity.ts";
+import { plural } from "../contracts/plural.ts";
 import { confirm, yesOption } from "./confirm.ts";
 import { withServer } from "./connection.ts";
 import type { Machine } from "./machine.ts";

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { plural } from "../client/plural.ts";
 import { leftOutNote } from "../client/storage-wording.ts";
 import { formatBytes } from "../contracts/local-models.ts";
+import { plural } from "../contracts/plural.ts";
 import { type MadeBackup, type NewBackup, storageRoutes } from "../contracts/storage.ts";
 import type { ArchiveSummary } from "../contracts/upkeep.ts";
 import { connect } from "./connection.ts";

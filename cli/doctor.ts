@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { plural } from "../client/plural.ts";
+import { plural } from "../contracts/plural.ts";
 import type { Machine } from "./machine.ts";
 import { columns, type Output, oneLine, print } from "./output.ts";
 

@@ -1,5 +1,5 @@
 import { type ClaudePluginPreview, type Part, type PartKind, partKind } from "../contracts/claude-plugins.ts";
-import { plural } from "./plural.ts";
+import { plural } from "../contracts/plural.ts";
 
 export const partHeadings: Record<PartKind, string> = {
   server: "MCP servers",

@@ -1,6 +1,6 @@
 import type { ExtensionKind, ExtensionStanding, ExtensionSummary } from "../contracts/extensions.ts";
 import type { Method } from "../contracts/methods.ts";
-import { plural } from "./plural.ts";
+import { plural } from "../contracts/plural.ts";
 
 export const extensionKinds: Record<ExtensionKind, string> = {
   connector: "Connectors",

@@ -1,6 +1,6 @@
 /** Knowledge in words, the same in the web app and in a terminal. */
 import type { Collection, KnowledgeDocument } from "../contracts/knowledge.ts";
-import { plural } from "./plural.ts";
+import { plural } from "../contracts/plural.ts";
 
 const isEmbedding = ({ embedded, notice }: Collection): boolean => embedded < 1 && !notice;
 

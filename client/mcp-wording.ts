@@ -1,6 +1,6 @@
 import type { ImportedServer, McpServer, McpTool } from "../contracts/mcp.ts";
+import { plural } from "../contracts/plural.ts";
 import { extensionStates } from "./extension-wording.ts";
-import { plural } from "./plural.ts";
 
 /** "SERVER: TOOL", if the name is that of an MCP server's tool. */
 export function mcpToolOf(name: string): string | undefined {

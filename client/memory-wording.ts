@@ -9,7 +9,7 @@ import type {
   MemorySource,
   Saved,
 } from "../contracts/memory.ts";
-import { plural } from "./plural.ts";
+import { plural } from "../contracts/plural.ts";
 
 export const kindNames: Record<MemoryKind, string> = { fact: "fact", episode: "summary", message: "message" };
 

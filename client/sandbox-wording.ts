@@ -1,7 +1,7 @@
+import { plural } from "../contracts/plural.ts";
 import type { SandboxStatus } from "../contracts/sandbox.ts";
 import type { SandboxOptions } from "../contracts/sandbox-options.ts";
 import type { StoredRecipe } from "../contracts/sandbox-recipes.ts";
-import { plural } from "./plural.ts";
 
 export const backendNames: Record<SandboxOptions["backend"], string> = {
   native: "System confinement",

@@ -1,5 +1,5 @@
+import { plural } from "../contracts/plural.ts";
 import type { SkillCandidate } from "../contracts/skills.ts";
-import { plural } from "./plural.ts";
 
 const effects = { add: "New", replace: "Replaces the one you have", none: "Already installed" };
 

@@ -1,6 +1,7 @@
 /** How the web app and the command line tell of a task. */
+
+import { plural } from "../contracts/plural.ts";
 import type { BudgetName, Task, TaskStatus, TaskSummary } from "../contracts/tasks.ts";
-import { plural } from "./plural.ts";
 import { roughly } from "./run-wording.ts";
 
 export const taskStatusWords: Record<TaskStatus, string> = {

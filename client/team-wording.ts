@@ -1,6 +1,7 @@
 /** How the web app and the command line tell of a team. */
+
+import { plural } from "../contracts/plural.ts";
 import type { CheckRun, Setback, TeamSummary, TeamTask } from "../contracts/teams.ts";
-import { plural } from "./plural.ts";
 
 export const teamTaskWords: Record<TeamTask["status"], string> = {
   pending: "To do",

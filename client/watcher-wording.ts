@@ -1,6 +1,7 @@
 /** How the web app and the command line tell of a watcher. */
+
+import { plural } from "../contracts/plural.ts";
 import { quietMs, type Responsiveness, type Watcher } from "../contracts/watchers.ts";
-import { plural } from "./plural.ts";
 
 export function quietTime(tier: Responsiveness): string {
   const seconds = quietMs[tier] / 1000;

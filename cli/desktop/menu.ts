@@ -1,9 +1,9 @@
 /** What the tray and the status bars show. A click only ever runs a `roost` command. */
 import { describeMicrophone } from "../../client/desktop-wording.ts";
-import { plural } from "../../client/plural.ts";
 import type { Approval } from "../../contracts/approvals.ts";
 import { type DesktopState, desktopRoutes, type MenuItem, type TrayView } from "../../contracts/desktop.ts";
 import { inboxRoutes, type WaitingChat } from "../../contracts/inbox.ts";
+import { plural } from "../../contracts/plural.ts";
 import { secretAskedBy } from "../../contracts/sandbox-secrets.ts";
 import { describeApproval } from "../chat/describe.ts";
 import { connect } from "../connection.ts";

@@ -1,9 +1,9 @@
 import { Option } from "commander";
 import { searchMemories } from "../../client/memory-search.ts";
 import { describeConsolidation, describeSearch, kindNames } from "../../client/memory-wording.ts";
-import { plural } from "../../client/plural.ts";
 import { type Agent, agentRoutes } from "../../contracts/agents.ts";
 import { type MemoryKind, type MemoryOverview, memoryKind, memoryRoutes as routes } from "../../contracts/memory.ts";
+import { plural } from "../../contracts/plural.ts";
 import { settingsRoutes } from "../../contracts/settings.ts";
 import type { Caller } from "../connection.ts";
 import { findAgent, shortId } from "../names.ts";

@@ -1,7 +1,7 @@
 import type { RoostClient } from "../../client/index.ts";
-import { plural } from "../../client/plural.ts";
 import { describeCandidate } from "../../client/skill-wording.ts";
 import { RoostError } from "../../contracts/errors.ts";
+import { plural } from "../../contracts/plural.ts";
 import { skillRoutes as routes, type SkillPreview, slugOf } from "../../contracts/skills.ts";
 import { confirm, yesOption } from "../confirm.ts";
 import { columns, type Output, oneLine, printable, type Told } from "../output.ts";

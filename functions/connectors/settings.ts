@@ -37,7 +37,7 @@ export function accountOf(id: string, kind: ConnectorKind, values: Values): Acco
     const value = values[name] ?? usual;
     if (value !== undefined) settings[name] = value;
     else if (required) {
-      const message = `${id} needs its setting "${label}". The owner gives it on the Connectors page.`;
+      const message = `${id} needs its setting "${label}". Give it on the Connectors page, or as \`roost connectors kinds ${id}\` shows.`;
       throw new RoostError("invalid_request", message, { param: `settings.${name}` });
     }
   }

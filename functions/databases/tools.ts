@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { databaseLimits, type SqlResult, type SqlStatement, statement } from "../../contracts/databases.ts";
+import { plural } from "../../contracts/plural.ts";
 import type { ToolResult } from "../../core/tool.ts";
 import { defineTool, type ToolContext } from "../../platform/feature.ts";
 import { describeDatabase, quoted, runSql } from "./sql.ts";
@@ -9,7 +10,7 @@ const table = z.string().trim().min(1).max(100);
 const reads = { repeat: "read", gate: "database", touches: () => [] } as const;
 const writes = { repeat: "idempotent", gate: "database", touches: () => [{ kind: "keep" as const }] } as const;
 
-const counted = (count: number): string => `${count} ${count === 1 ? "row" : "rows"}`;
+const counted = (count: number): string => plural(count, "row");
 
 function listed({ columns, rows, more }: SqlResult): string {
   const lines = rows.map(

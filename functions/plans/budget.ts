@@ -2,6 +2,7 @@
 
 import { describeDuration } from "../../contracts/duration.ts";
 import { statementTool } from "../../contracts/goals.ts";
+import { plural } from "../../contracts/plural.ts";
 import type { BudgetName, TaskUse } from "../../contracts/tasks.ts";
 import type { Platform } from "../../platform/index.ts";
 import { totalsOf } from "../activity/index.ts";
@@ -54,5 +55,5 @@ export function describeBudget({ budget }: PlanRow, name: BudgetName): string {
   const most = budget[name] ?? 0;
   if (name === "seconds") return describeDuration(most);
   if (name === "cost_usd") return `$${most}`;
-  return `${most} ${name === "model_calls" ? "model" : "tool"} call${most === 1 ? "" : "s"}`;
+  return plural(most, name === "model_calls" ? "model call" : "tool call");
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { RoostError, toRoostError } from "../../contracts/errors.ts";
+import { plural } from "../../contracts/plural.ts";
 import type { Provider, ProviderCheck, ProviderModel } from "../../contracts/providers.ts";
 import { collectAnswer } from "../../core/answer.ts";
 import type { Platform } from "../../platform/index.ts";
@@ -22,7 +23,7 @@ export async function checkProvider(platform: Platform, provider: Provider): Pro
   const listing = await discover(account, patienceSeconds).catch(toRoostError);
   await keepCatalog(platform, provider, listing);
   const { data: models } = await modelsOf(platform, provider);
-  const found = `${models.length} ${models.length === 1 ? "model" : "models"}`;
+  const found = plural(models.length, "model");
   try {
     await prove(platform, account, listing instanceof RoostError ? listing : undefined, models);
     return account.key

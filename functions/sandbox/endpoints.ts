@@ -41,7 +41,7 @@ export const ownerEndpoints = [
   handle(routes.exec, async (call) => {
     const [{ platform, body, signal }, whose] = [call, await named(call)];
     const detail = withoutUrlSecrets(body.argv.join(" ")).slice(0, 2000);
-    await platform.record({ ...byOwner, name: "sandbox_exec", outcome: "sent", agent_id: whose.agent, detail });
+    await platform.record({ ...byOwner, name: "sandbox_exec", outcome: "allowed", agent_id: whose.agent, detail });
     async function* events(): AsyncGenerator<ServerEvent> {
       for await (const data of platform.host.sandbox.exec({ ...whose, ...body }, signal)) yield { data };
     }

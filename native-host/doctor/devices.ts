@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { formatBytes } from "../../contracts/local-models.ts";
+import { plural } from "../../contracts/plural.ts";
 import { childEnvironment, readSettings } from "../engine/settings.ts";
 import { runApart } from "../jobs/run.ts";
 import { usableMemory } from "../usable-memory.ts";
@@ -16,7 +17,7 @@ export const deviceChecks = (env: NodeJS.ProcessEnv): Check[] => [
       const options = { env: childEnvironment(env), signal: AbortSignal.timeout(90_000) };
       const { kind, names, memory, threads } = await runApart<Device>(entry, readSettings(env), options);
       if (kind !== "cpu") return ok(`${kind}: ${names.join(", ")}, ${formatBytes(memory)}`);
-      if (!existsSync("/dev/nvidia0")) return ok(`CPU, ${threads} ${threads === 1 ? "thread" : "threads"}`);
+      if (!existsSync("/dev/nvidia0")) return ok(`CPU, ${plural(threads, "thread")}`);
       const fix =
         "Install the CUDA runtime or a Vulkan driver, and check that `nvidia-smi` works. In a clone, run `npm start` again.";
       return warning("There is an NVIDIA GPU, but models run on the CPU.", fix);

@@ -2,10 +2,10 @@
 import { randomUUID } from "node:crypto";
 import { PassThrough } from "node:stream";
 import type { RoostClient } from "../../client/index.ts";
-import { plural } from "../../client/plural.ts";
 import type { DictationEvent } from "../../contracts/desktop.ts";
 import type { DesktopSettings } from "../../contracts/desktop-settings.ts";
 import { RoostError, toRoostError } from "../../contracts/errors.ts";
+import { plural } from "../../contracts/plural.ts";
 import type { HearingEvent } from "../../contracts/voice.ts";
 import type { Activity } from "../activity/index.ts";
 import type { Computer } from "../computer/index.ts";

@@ -17,6 +17,14 @@ test("an agent is shown its SOUL.md in the next chat, unless that is a link", as
   expect(JSON.stringify(agent.provider.requests.at(-1).body.messages)).not.toContain(token);
 });
 
+test("the owner can run a command in it in local-only mode", async () => {
+  await roost.api("PATCH", "/settings", { local_only: true });
+  const { id } = await roost.api("POST", "/agents", { name: "Offline", sandbox: true });
+  const events = await (await roost.request("POST", `/agents/${id}/sandbox/exec`, { argv: ["true"] })).text();
+  await roost.api("PATCH", "/settings", { local_only: false });
+  expect(events).toContain('"exit_code":0');
+});
+
 test("denials and plan mode hold inside, and so does a subagent", async () => {
   const strict = await newAgent({ denied: ["rm"], features: { delegation: true } });
   expect(await strict.run("touch a && rm a", wrapped("git_status"))).toEqual([

@@ -45,7 +45,10 @@ export async function startTalker(world, delayMs) {
     await sleep(delayMs);
     await send();
     let number = cursor;
-    for await (const event of followSession(world.roost.client, id, { after: cursor, signal: new AbortController().signal })) {
+    for await (const event of followSession(world.roost.client, id, {
+      after: cursor,
+      signal: new AbortController().signal,
+    })) {
       expect(event.number).toBe(++number);
       if (event.type === "turn.paused") await insist("resume", {}).then(() => pauses++);
       if (event.type !== "turn.finished") continue;

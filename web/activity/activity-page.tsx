@@ -2,7 +2,6 @@ import { Download, Eraser, ShieldCheck } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import useSWR from "swr";
 import useSWRInfinite from "swr/infinite";
-import { plural } from "../../client/plural.ts";
 import { shortCount } from "../../client/usage-wording.ts";
 import {
   type ActivityFilter,
@@ -11,6 +10,7 @@ import {
   activityRoutes as routes,
   type Verification,
 } from "../../contracts/activity.ts";
+import { plural } from "../../contracts/plural.ts";
 import { Button, IconButton } from "../design/button.tsx";
 import { Callout, Failure } from "../design/callout.tsx";
 import { QueryState } from "../design/query-state.tsx";

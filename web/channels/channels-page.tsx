@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import { linkWords } from "../../client/channel-wording.ts";
 import type { Channel } from "../../contracts/channels.ts";
+import { plural } from "../../contracts/plural.ts";
 import { settingsRoutes } from "../../contracts/settings.ts";
 import { Button } from "../design/button.tsx";
 import { Failure } from "../design/callout.tsx";
@@ -21,7 +22,7 @@ import "./channels.css";
 function whoIsHeard({ allow_senders: { length }, allow_rooms }: Channel): string {
   const rooms = allow_rooms.filter(({ id }) => !id.startsWith("@")).length;
   if (!length) return "Nobody is allowed yet";
-  return `${length} sender${length > 1 ? "s" : ""}${rooms ? `, ${rooms} room${rooms > 1 ? "s" : ""}` : ""}`;
+  return plural(length, "sender") + (rooms ? `, ${plural(rooms, "room")}` : "");
 }
 
 function WritingSwitch(): ReactNode {

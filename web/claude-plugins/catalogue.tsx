@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
-import { plural } from "../../client/plural.ts";
 import type { Catalogue } from "../../contracts/claude-plugins.ts";
+import { plural } from "../../contracts/plural.ts";
 import { Button } from "../design/button.tsx";
 import { Failure } from "../design/callout.tsx";
 import { TextField } from "../design/fields.tsx";

@@ -1,8 +1,8 @@
 import { AtSign, FileText, Target, X } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
-import { plural } from "../../client/plural.ts";
 import { labelOf } from "../../contracts/goals.ts";
 import { formatBytes } from "../../contracts/local-models.ts";
+import { plural } from "../../contracts/plural.ts";
 import { reveal } from "../../contracts/reveal.ts";
 import { IconButton } from "../design/button.tsx";
 import { blobAddress } from "../files/blobs.ts";

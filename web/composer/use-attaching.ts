@@ -1,7 +1,7 @@
 import { type ClipboardEvent, type RefObject, useEffect, useEffectEvent, useRef, useState } from "react";
-import { plural } from "../../client/plural.ts";
 import { attachmentLimits } from "../../contracts/attachments.ts";
 import { toRoostError } from "../../contracts/errors.ts";
+import { plural } from "../../contracts/plural.ts";
 import { focusBox } from "./box-focus.ts";
 import { keepFile } from "./kept-files.ts";
 import { changeDraft, draftOf } from "./use-draft.ts";

@@ -1,9 +1,9 @@
 import { Download } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import useSWRImmutable from "swr/immutable";
-import { plural } from "../../client/plural.ts";
 import { documentRoutes, type Outline, type Place } from "../../contracts/documents.ts";
 import { placeQuery } from "../../contracts/places.ts";
+import { plural } from "../../contracts/plural.ts";
 import { Callout } from "../design/callout.tsx";
 import { QueryState } from "../design/query-state.tsx";
 import { addressOf, api } from "../server/api.ts";

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
-import { plural } from "../../client/plural.ts";
 import { documentRoutes, type TableOutline } from "../../contracts/documents.ts";
+import { plural } from "../../contracts/plural.ts";
 import { RowsTable } from "../databases/rows-table.tsx";
 import { QueryState } from "../design/query-state.tsx";
 import { api } from "../server/api.ts";

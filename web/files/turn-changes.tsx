@@ -1,7 +1,7 @@
 import { FileDiff } from "lucide-react";
 import type { ReactNode } from "react";
-import { plural } from "../../client/plural.ts";
 import type { Change } from "../../contracts/files.ts";
+import { plural } from "../../contracts/plural.ts";
 import { reveal } from "../../contracts/reveal.ts";
 import { Button } from "../design/button.tsx";
 import { showPanel } from "../panel/state.ts";

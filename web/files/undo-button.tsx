@@ -1,8 +1,8 @@
 import { Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import useSWR from "swr";
-import { plural } from "../../client/plural.ts";
 import { type Change, type ChangeChoice, fileRoutes, type Undo } from "../../contracts/files.ts";
+import { plural } from "../../contracts/plural.ts";
 import { Button } from "../design/button.tsx";
 import { Callout } from "../design/callout.tsx";
 import { FormDialog } from "../design/form-dialog.tsx";

@@ -1,7 +1,7 @@
 import { Library } from "lucide-react";
 import type { ReactNode } from "react";
-import { plural } from "../../client/plural.ts";
 import type { Citation } from "../../contracts/documents.ts";
+import { plural } from "../../contracts/plural.ts";
 import { Step } from "../design/step.tsx";
 import { SafeLink } from "../markdown/safe-link.tsx";
 import "./sources.css";

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { importRemark } from "../../client/mcp-wording.ts";
-import { plural } from "../../client/plural.ts";
 import { type ImportedServer, mcpRoutes } from "../../contracts/mcp.ts";
+import { plural } from "../../contracts/plural.ts";
 import { reveal } from "../../contracts/reveal.ts";
 import { Button } from "../design/button.tsx";
 import { Failure } from "../design/callout.tsx";

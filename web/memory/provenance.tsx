@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { audienceName, conversationName, speakerOf } from "../../client/memory-wording.ts";
-import { plural } from "../../client/plural.ts";
 import { ownerAudience } from "../../contracts/audience.ts";
 import type { MemoryEntry, MemorySource } from "../../contracts/memory.ts";
+import { plural } from "../../contracts/plural.ts";
 import { useAgents } from "../agents/queries.ts";
 import { useProjects } from "../projects/queries.ts";
 import { useSessions } from "../server/queries.ts";

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { describeSearch } from "../../client/memory-wording.ts";
-import { plural } from "../../client/plural.ts";
 import { localModelRoutes } from "../../contracts/local-models.ts";
 import type { MemoryOverview } from "../../contracts/memory.ts";
 import { defaultEmbedder } from "../../contracts/memory-settings.ts";
+import { plural } from "../../contracts/plural.ts";
 import { Button } from "../design/button.tsx";
 import { Callout, Failure, ServerText } from "../design/callout.tsx";
 import { Figures } from "../engine/figures.tsx";

@@ -1,8 +1,8 @@
 import { ChevronRight, FileText } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import { plural } from "../../client/plural.ts";
 import { noUndoInSandbox } from "../../client/sandbox-wording.ts";
 import type { FileDiff } from "../../contracts/files.ts";
+import { plural } from "../../contracts/plural.ts";
 import { reveal } from "../../contracts/reveal.ts";
 import { useSandboxed } from "../agents/queries.ts";
 import { IconButton } from "../design/button.tsx";

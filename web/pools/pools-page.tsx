@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
 import useSWR from "swr";
+import { plural } from "../../contracts/plural.ts";
 import { type Pool, poolRoutes as routes } from "../../contracts/pools.ts";
 import { Button } from "../design/button.tsx";
 import { Failure, ServerText } from "../design/callout.tsx";
@@ -21,9 +22,7 @@ function PoolCard({ pool: { name, model, health }, onEdit }: { pool: Pool; onEdi
           <div key={model} className="row">
             <div className="grow">
               <div className="truncate">{model}</div>
-              <small>
-                {error ? <ServerText text={error} /> : `${chats} ${chats === 1 ? "chat" : "chats"} in the last hour`}
-              </small>
+              <small>{error ? <ServerText text={error} /> : `${plural(chats, "chat")} in the last hour`}</small>
             </div>
             <span className="badge">{error ? "Passed over" : "Well"}</span>
           </div>

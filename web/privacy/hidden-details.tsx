@@ -1,6 +1,6 @@
 import { EyeOff } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { plural } from "../../client/plural.ts";
+import { plural } from "../../contracts/plural.ts";
 import type { SessionView } from "../../contracts/sessions.ts";
 import { Button } from "../design/button.tsx";
 import { FormDialog } from "../design/form-dialog.tsx";

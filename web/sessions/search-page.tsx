@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Link, useSearchParams } from "wouter";
-import { plural } from "../../client/plural.ts";
+import { plural } from "../../contracts/plural.ts";
 import { Failure } from "../design/callout.tsx";
 import { TextField } from "../design/fields.tsx";
 import { SettingsPage } from "../shell/settings-page.tsx";

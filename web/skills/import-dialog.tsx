@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
-import { plural } from "../../client/plural.ts";
 import { describeCandidate } from "../../client/skill-wording.ts";
 import { RoostError } from "../../contracts/errors.ts";
+import { plural } from "../../contracts/plural.ts";
 import { skillRoutes as routes, type SkillCandidate, type SkillPreview } from "../../contracts/skills.ts";
 import { Button } from "../design/button.tsx";
 import { Toggle } from "../design/fields.tsx";

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import useSWR from "swr";
 import { useLocation } from "wouter";
-import { plural } from "../../client/plural.ts";
+import { plural } from "../../contracts/plural.ts";
 import { skillRoutes as routes, type SkillPreview, slugOf } from "../../contracts/skills.ts";
 import { useSettled } from "../browser/use-settled.ts";
 import { Button } from "../design/button.tsx";

@@ -1,8 +1,8 @@
 import { lazy, memo, type ReactNode, Suspense, use } from "react";
 import { mcpToolOf } from "../../client/mcp-wording.ts";
-import { plural } from "../../client/plural.ts";
 import { unwrap } from "../../contracts/calls.ts";
 import type { ToolCallPart } from "../../contracts/model-port.ts";
+import { plural } from "../../contracts/plural.ts";
 import { reveal } from "../../contracts/reveal.ts";
 import type { ToolMessage } from "../../contracts/sessions.ts";
 import { Callout } from "../design/callout.tsx";

@@ -1,6 +1,6 @@
 import { FoldVertical } from "lucide-react";
 import type { ReactNode } from "react";
-import { plural } from "../../client/plural.ts";
+import { plural } from "../../contracts/plural.ts";
 import type { Compaction } from "../../contracts/sessions.ts";
 import { Callout } from "../design/callout.tsx";
 import { Step } from "../design/step.tsx";

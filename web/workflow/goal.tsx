@@ -1,7 +1,7 @@
 import { Circle, CircleCheck, CircleX, Target } from "lucide-react";
 import { type ReactNode, use } from "react";
-import { plural } from "../../client/plural.ts";
 import { type GoalCheck, type GoalProgress, labelOf } from "../../contracts/goals.ts";
+import { plural } from "../../contracts/plural.ts";
 import { reveal } from "../../contracts/reveal.ts";
 import type { ToolMessage } from "../../contracts/sessions.ts";
 import { Step } from "../design/step.tsx";
