@@ -25,3 +25,9 @@ export function constrained(tools: Tool<never>[], loaded: string[]): ModelReques
     }));
   return anyOf[0] && { [wrapperName]: { anyOf } };
 }
+
+/** An MCP server's tool is shown to the owner, and so asked for, without the prefix that it has for a model. */
+export function fullNameHint(name: string, tools: { name: string }[]): string | undefined {
+  const full = tools.map((tool) => tool.name).filter((other) => other.endsWith(`__${name}`));
+  return full[0] && `Its full name is ${full.join(" or ")}. Load that with capabilities_load.`;
+}

@@ -4,7 +4,7 @@ import { parseInput, RoostError, toRoostError } from "../contracts/errors.ts";
 import { statementTool } from "../contracts/goals.ts";
 import type { EventBody } from "../contracts/sessions.ts";
 import type { ToolOutcome } from "../contracts/tools.ts";
-import { unwrap } from "./calls.ts";
+import { fullNameHint, unwrap } from "./calls.ts";
 import { digest, newId } from "./ids.ts";
 import { actsOf, barrier, changesThings, conflict, judge, type Policy } from "./policy.ts";
 import { specOf, type Tool, type ToolResult, type Touch } from "./tool.ts";
@@ -78,8 +78,10 @@ async function decide<Context>(effect: Effect, pipeline: Pipeline<Context>): Pro
   if (effect.cutOff) return settle(failed("Not run: the answer was cut off, so the call may be incomplete."));
   if (barred) return settle(failed(`Not run: ${barred}`));
   if (!tool) {
-    const names = tools.filter((other) => other.frozen && !barrier(other, policy, hasFolder)).map(({ name }) => name);
-    return settle(failed(`There is no tool "${call.name}". Tools here: ${names.join(", ") || "none"}.`));
+    const allowed = tools.filter((other) => !barrier(other, policy, hasFolder));
+    const names = allowed.filter(({ frozen }) => frozen).map(({ name }) => name);
+    const hint = fullNameHint(call.name, allowed) ?? `Tools here: ${names.join(", ") || "none"}.`;
+    return settle(failed(`There is no tool "${call.name}". ${hint}`));
   }
   try {
     const input = checkArguments(tool, call.arguments);

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { RoostError } from "../../contracts/errors.ts";
 import { guideNamed } from "../../contracts/extensions.ts";
 import { jsonObject } from "../../contracts/model-port.ts";
-import { wrapperName } from "../../core/calls.ts";
+import { fullNameHint, wrapperName } from "../../core/calls.ts";
 import { clip } from "../../core/compaction.ts";
 import { guidesIn } from "../../core/extension.ts";
 import { describeTool, loadGuide } from "../../core/guides.ts";
@@ -51,8 +51,10 @@ const load = defineTool({
     }
     const guides = guidesIn(extensions, "model");
     const guide = guideNamed(guides, name);
-    if (!guide)
-      throw new RoostError("not_found", `There is no tool "${name}" here. Find one with capabilities_discover.`);
+    if (!guide) {
+      const hint = fullNameHint(name, tools) ?? "Find one with capabilities_discover.";
+      throw new RoostError("not_found", `There is no tool "${name}" here. ${hint}`);
+    }
     const use = { chatId: chat.id, turnId, arguments: "", by: "model" as const, room, signal };
     const loaded = await loadGuide(guide, use, { tools, guides });
     return { text: loaded.text, view: { kind: "loaded", tools: loaded.tools } };

@@ -32,6 +32,19 @@ const secrets = () => readFileSync(join(roost.home, "secrets.json"), "utf8");
 const question = () => eventually(async () => (await roost.api("GET", "/mcp/questions")).data[0]);
 const reads = { annotations: { readOnlyHint: true } };
 
+test("a tool that is asked for by its short name is pointed to, unless the agent is denied it", thorough, async () => {
+  const server = await add({ name: "sums", ...reference("everything") });
+  const { id } = await roost.api("POST", "/agents", { name: "Innumerate", denied: ["mcp:sums"] });
+  const hints = async (options) => {
+    const chat = await openChat(roost, options);
+    const view = await chat.play(wrapped("get-sum", {}), call("capabilities_load", { name: "get-sum" }));
+    return toolResults(view).map(({ text }) => text.includes("Its full name is mcp__sums__get-sum."));
+  };
+  expect(await hints({})).toEqual([true, true]);
+  expect(await hints({ agent_id: id })).toEqual([false, false]);
+  await roost.api("DELETE", at(server));
+});
+
 test("what an agent is denied follows a server's new name", async () => {
   const server = await add({ name: "before", command: "absent", enabled: false });
   const { id } = await roost.api("POST", "/agents", {
