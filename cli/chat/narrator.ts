@@ -1,3 +1,4 @@
+import { changedNothing } from "../../client/edits.ts";
 import { memories } from "../../client/memory-wording.ts";
 import { byOrigin } from "../../contracts/recollection.ts";
 import type { SessionEvent, SessionView, ToolMessage } from "../../contracts/sessions.ts";
@@ -104,8 +105,10 @@ export class Narrator {
     this.#screen.aside(id, text);
   }
 
-  #result({ id, tool, outcome, text, view }: ToolMessage): void {
+  #result(result: ToolMessage): void {
+    const { id, tool, outcome, text, view } = result;
     const screen = this.#screen;
+    if (changedNothing(result)) screen.work(`  ${oneLine(text)}`, "yellow");
     const silent = outcome === "succeeded" && (!view || ["loaded", "subagent", "question"].includes(view.kind));
     if (silent) return;
     this.#name(id);

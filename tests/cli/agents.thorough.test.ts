@@ -55,6 +55,12 @@ test("ask attaches files, refuses a binary pipe, and leaves no empty chat behind
   await run(["chats", "rm", session_id]);
 });
 
+test("ask says when an edit changes nothing", async () => {
+  const { flags } = await scene([write], [write], ["Done."]);
+  const { stderr, code } = await run(["ask", ...flags, "Twice"]);
+  expect([code, stderr.match(/Nothing changed: a.txt/g).length]).toEqual([0, 1]);
+});
+
 test("ask keeps the answer and the work apart, takes a pipe, and passes on no escapes", async () => {
   const steps = [
     [shell("printf 'live\\033]0;x\\007\\033[2J\\n'; exit 3"), write],

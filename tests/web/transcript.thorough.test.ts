@@ -53,6 +53,13 @@ test("a long wait for the model is counted, until its first word", async () => {
   await ended;
 });
 
+test("an edit that changes nothing says so", async () => {
+  const { page, turn } = await openChat([[write("a.txt", "same")], [write("a.txt", "same")]]);
+  await turn("Write it twice");
+  await turnEnded(page);
+  await until(() => page.getByText("Nothing changed", { exact: true }).count()).toBe(1);
+});
+
 test("a streaming answer leaves its finished blocks alone, and shows code, a table, maths and its reasoning", async () => {
   const [more, last] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
   async function* answer() {

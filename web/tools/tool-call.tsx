@@ -1,4 +1,5 @@
 import { lazy, memo, type ReactNode, Suspense, use } from "react";
+import { changedNothing } from "../../client/edits.ts";
 import { mcpToolOf } from "../../client/mcp-wording.ts";
 import { unwrap } from "../../contracts/calls.ts";
 import type { ToolCallPart } from "../../contracts/model-port.ts";
@@ -99,10 +100,12 @@ export const ToolCall = memo(function ToolCall({
   );
 });
 
-function ResultNote({ result: { id, view } }: { result: ToolMessage }): ReactNode {
+function ResultNote({ result }: { result: ToolMessage }): ReactNode {
+  const { id, view } = result;
   const change = useChat().changes.find((each) => each.id === id);
   if (change?.state === "undone") return "Undone";
   if (view?.kind === "diff") return <LineCounts file={view.change} />;
+  if (changedNothing(result)) return "Nothing changed";
   if (view?.kind === "todos") return `${view.items.filter(({ done }) => done).length}/${view.items.length}`;
   if (view?.kind === "recalled" || view?.kind === "sources") return `${view.items.length} found`;
   if (view?.kind === "command" && view.job_id) return "in the background";
