@@ -19,6 +19,12 @@ beforeAll(async () => {
 
 const link = (page, name) => page.getByRole("link", { name, exact: true });
 
+test("the sidebar shows where you are, on a page far down its list", async () => {
+  const page = await signIn(roost, { viewport: { width: 1200, height: 600 } });
+  await page.goto(`${roost.url}/ui/mcp-servers`);
+  await until(async () => (await link(page, "MCP servers").boundingBox()).y).toBeLessThan(520);
+});
+
 test("the guide ticks off what the server has seen done, is dismissed, and is found again", async () => {
   const page = await signIn(roost);
   const pointer = page.getByRole("link", { name: /^Getting started/ });

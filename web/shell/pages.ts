@@ -50,7 +50,7 @@ import { InboxBadge } from "../inbox/inbox-badge.tsx";
 import { lazy } from "./lazy.tsx";
 
 /** The headings under Manage, in order. One with no page is not shown. */
-export const pageGroups = ["General", "Work", "Knowledge", "Models", "Extensions", "Trust", "Developers"] as const;
+export const pageGroups = ["General", "Models", "Work", "Knowledge", "Extensions", "Trust", "Developers"] as const;
 
 export interface PageEntry {
   path: string;
