@@ -48,7 +48,7 @@ export function addBackupCommands(program: Command, machine: Machine): void {
       const text = linesOf(
         `Restored the ${described(done)}, into ${machine.home}.`,
         done.set_aside && `What was there is now in ${done.set_aside}.`,
-        !done.secrets && "It held no keys, so enter those of providers, servers and plugins again.",
+        !done.secrets && "It held no keys. If you had any for providers, servers or plugins, enter them again.",
         leftOutNote(done.left_out),
         "Start it with `roost serve`. Work that was under way, or has fallen due since, will not run again unasked.",
       );

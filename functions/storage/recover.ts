@@ -28,7 +28,7 @@ async function afterRestore({ platform, restored }: Recovering, restoration: Res
   const { backup_at, secrets } = restoration;
   const lines = [
     `Everything is as it was on ${backup_at.slice(0, 10)} at ${backup_at.slice(11, 16)} UTC.`,
-    !secrets && "It held no keys, so enter those of providers, servers and plugins again.",
+    !secrets && "It held no keys. If you had any for providers, servers or plugins, enter them again.",
     paused > 0 && `Chats that were under way, and wait for you: ${paused}.`,
     ...held,
   ];

@@ -21,7 +21,7 @@ export async function lockHome(home: HomeLayout): Promise<number> {
       const server = readServerFile(home);
       throw new RoostError(
         "conflict",
-        `Roost is already running on ${home.root}${server ? `, at ${server.url} (pid ${server.pid})` : ""}. Open it with \`roost ui\`, stop it with \`roost stop\`, or set ROOST_HOME to another folder.`,
+        `Roost is already running on ${home.root}${server ? `, at ${server.url} (pid ${server.pid})` : ""}. Stop it first with \`roost stop\`, or set ROOST_HOME to another folder. \`roost ui\` opens it.`,
       );
     }
     await sleep(50);
