@@ -31,6 +31,14 @@ describe("a table", () => {
   const semicolons = "name;zip;amount;day\r\nZoë;01234;1.234,5;13.01.2026\r\nBo;90210;-7,25;01.02.2026\r\n";
 
   test.each([
+    ["of other lengths", "fruit,kilos,,city,people\napple,3,,Oslo,7\npear,4,,,\nplum,5,,,\n", true],
+    ["with the same names", "fruit,kilos,,fruit,kilos\napple,3,,fig,7\npear,4,,date,8\n", true],
+    ["that are one table with a spacer", "fruit,kilos,,city,people\napple,3,,Oslo,7\npear,4,,Bergen,8\n", false],
+  ])("blocks side by side %s", async (_, content, warns) => {
+    expect((await read("a.csv", content)).said.includes("side by side, the second from column 4")).toBe(warns);
+  });
+
+  test.each([
     ["semicolons and decimal commas", "a.csv", semicolons],
     ["a mark and a stated delimiter", "a.csv", `\ufeffsep=;\n${semicolons}`],
     ["Unicode text", "a.txt", Buffer.from(`\ufeff${clean.replaceAll(",", "\t")}`, "utf16le")],

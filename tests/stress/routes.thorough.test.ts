@@ -84,7 +84,7 @@ test("no malformed or oversized input gets a 500 or hangs, on any route", { time
   const faults = [];
   let sent = 0;
   for (const operation of operations) {
-    const { method, path } = operation;
+    const { method } = operation;
     for (const [url, body] of casesOf(operation)) {
       const { fault } = await faultOf(method, url, body);
       sent++;

@@ -82,6 +82,18 @@ export class Table {
     this.#spool.add(row);
   }
 
+  /** An empty column may be only a spacer. It parts two tables if they differ in length, or repeat a name. */
+  #noteNeighbours(kept: number[]): void {
+    const gap = kept.findIndex((at, nth) => nth > 1 && nth < kept.length - 1 && kept[nth - 1] !== at - 1);
+    if (gap < 0) return;
+    const [left, right] = [kept.slice(0, gap), kept.slice(gap)];
+    const length = (side: number[]): number => Math.max(...side.map((at) => this.#columns[at]?.filled ?? 0));
+    const [before, after] = [left, right].map((side) => side.map((at) => this.#start.names[at] ?? ""));
+    if (length(left) === length(right) && !after?.some((name) => name && before?.includes(name))) return;
+    const way = "They are read as one. Put each on a sheet or in a file of its own.";
+    this.remark("neighbours", `may be two tables side by side, the second from column ${(right[0] ?? 0) + 1}. ${way}`);
+  }
+
   end(): void {
     const { name: wanted, kind, likelyMark } = this.#origin;
     const habits = habitsOf(this.#columns, likelyMark);
@@ -89,6 +101,7 @@ export class Table {
       column.filled || this.#start.names[at] ? [{ at, ...column.judge(habits, this.#start.names[at] ?? "") }] : [],
     );
     const columns = distinctNames(kept.map(({ at }) => this.#start.names[at] ?? ""));
+    this.#noteNeighbours(kept.map(({ at }) => at));
     this.#sink.table(wanted, kind === "quoted" ? undefined : this.#firstRow, (name, path) => {
       for (const remark of this.#remarks.values()) this.#sink.warn(`${name} ${remark}`);
       for (const [at, { warnings }] of kept.entries()) {
