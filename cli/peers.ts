@@ -113,7 +113,7 @@ export function addPeerCommands(program: Command, machine: Machine): void {
     );
 
   add("listen", "name the addresses on which peers may call; with none, listen nowhere")
-    .argument("[addresses...]", "this machine's own, such as a tailnet's, with a port unless it is 1339")
+    .argument("[addresses...]", "this machine's own, such as a tailnet's, with a port unless it is 1340")
     .action((listen: string[], output: Output) =>
       tell(output, (client) =>
         client.call(routes.configure, { body: { listen } }).then((value) => ({ value, text: describeSelf(value) })),

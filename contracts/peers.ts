@@ -11,7 +11,7 @@ export const peerLimits = {
   requestsPerMinute: 600,
   chatsAtWork: 16,
 };
-export const usualPeerPort = 1339;
+export const usualPeerPort = 1340;
 
 export const peerKey = z
   .string()
@@ -32,7 +32,7 @@ export const peerAddress = z
   .overwrite((given) => (/:\d+$/.test(given) ? given : `${given}:${usualPeerPort}`))
   .refine(
     (given) => /^(\[[\da-f:.]+\]|[\w.-]+):\d+$/.test(given) && URL.canParse(`https://${given}`),
-    "Write an address and perhaps a port, such as 100.64.0.3 or 100.64.0.3:1339",
+    "Write an address and perhaps a port, such as 100.64.0.3 or 100.64.0.3:1340",
   );
 const addresses = z.array(peerAddress).max(peerLimits.addresses);
 

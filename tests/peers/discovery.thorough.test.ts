@@ -73,13 +73,13 @@ describe.skipIf(!canIsolate)("between two machines that share two networks", () 
 
   test("a machine tells only its named address, only on that network, and on the record", async () => {
     await Promise.all([laptop, station].map((machine) => machine.json("peers", "discovery", "on")));
-    expect(await nearby()).toEqual([{ address: "192.168.7.2:1339", key_prefix: station.key.slice(0, 16), peer: null }]);
+    expect(await nearby()).toEqual([{ address: "192.168.7.2:1340", key_prefix: station.key.slice(0, 16), peer: null }]);
     const said = await heardOn("192.168.7.1");
     expect(JSON.parse(said).map(({ type }) => type)).toEqual(["PTR", "SRV", "TXT", "A"]);
     expect(said).not.toMatch(/station|192\.168\.8/);
     expect(await heardOn("192.168.8.1")).toBe("");
     expect(JSON.stringify(await laptop.json("activity"))).toContain("search from 192.168.7.1");
-    expect(JSON.stringify(await station.json("activity"))).toContain("answer with 192.168.7.2:1339");
+    expect(JSON.stringify(await station.json("activity"))).toContain("answer with 192.168.7.2:1340");
     expect((await station.json("peers")).data).toEqual([]);
   });
 
@@ -98,7 +98,7 @@ describe.skipIf(!canIsolate)("between two machines that share two networks", () 
     await once(liar.stdout, "data");
     expect((await nearby()).map(({ address }) => address)).toEqual(["192.168.7.1:3000", "192.168.8.2:2000"]);
     expect(await laptop.json("peers", "show", "station")).toMatchObject({
-      addresses: ["192.168.8.2:2000", "192.168.7.2:1339"],
+      addresses: ["192.168.8.2:2000", "192.168.7.2:1340"],
       error: null,
     });
     liar.kill();

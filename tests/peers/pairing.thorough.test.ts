@@ -15,7 +15,7 @@ const refusal = async ({ roost }, ...request) => (await (await roost.request(...
 const newCode = async () => (await home.api("POST", "/pairing/codes")).code;
 
 test("a machine listens only on addresses that are named, and makes a code only then", async () => {
-  for (const address of ["0.0.0.0", "::", "0:1339"])
+  for (const address of ["0.0.0.0", "::", "0:1340"])
     expect(await refusal(guest, "PATCH", "/pairing", { listen: [address] })).toContain("every address");
   expect(await refusal(guest, "PATCH", "/pairing", { listen: ["localhost"] })).toContain("is a name");
   expect(await refusal(guest, "POST", "/pairing/codes")).toContain("no address");
