@@ -64,7 +64,8 @@ export function next(chat: Chat, now: number): Step {
   if (reason) return record(...pause);
 
   const delayMs = turn.delay ? Date.parse(turn.delay.until) - now : 0;
-  if (delayMs > 0) return { kind: "sleep", ms: delayMs };
+  // A clock that was set back would lengthen the wait by as much.
+  if (delayMs > 0 && now >= Date.parse(chat.updatedAt)) return { kind: "sleep", ms: delayMs };
   if (!turn.setup) return { kind: "prepare" };
   return { kind: effect ? "run-tools" : "call-model" };
 }

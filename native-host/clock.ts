@@ -8,8 +8,8 @@ export function timeZone(): string {
   return Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC";
 }
 
-/** Calls back after the machine has slept, its clock has been set, or its zone has changed. */
-export function watchClock(changed: () => void): { close(): void } {
+/** Calls back after the machine has slept, its clock has been set, or its zone has changed, with how far it moved. */
+export function watchClock(changed: (byMs: number) => void): { close(): void } {
   // The monotonic clock stands still in a sleep on Linux. Elsewhere the interval itself is late.
   const read = (): { wall: number; steady: number; zone: string } => ({
     wall: Date.now(),
@@ -20,7 +20,8 @@ export function watchClock(changed: () => void): { close(): void } {
   const timer = setInterval(() => {
     const now = read();
     const [passed, counted] = [now.wall - before.wall, now.steady - before.steady];
-    if (Math.abs(passed - counted) > jumpMs || passed > 2 * lookMs || now.zone !== before.zone) changed();
+    if (Math.abs(passed - counted) > jumpMs || passed > 2 * lookMs || now.zone !== before.zone)
+      changed(passed - counted);
     before = now;
   }, lookMs).unref();
   return { close: () => clearInterval(timer) };

@@ -95,6 +95,12 @@ export function ensureQemu(): void {
     install(absent({ "qemu-img": "qemu-utils", [`qemu-system-${program}`]: `qemu-system-${name}` }));
 }
 
+export function ensureCompiler(): boolean {
+  const compiler = { cc: "gcc", "/usr/include/time.h": "libc6-dev" };
+  if (installsPackages) install(absent(compiler));
+  return absent(compiler).length === 0;
+}
+
 export function ensurePrograms(): void {
   if (!installsPackages) {
     if (!findChromium()) run("playwright-core", "install", "--no-shell", "chromium");

@@ -43,7 +43,7 @@ export class DurableAgent extends MovableObject implements AgentObject {
   }
 
   wake(): Promise<void> {
-    return this.ctx.storage.setAlarm(Date.now());
+    return this.#timers.wake();
   }
 
   override alarm(): Promise<void> {

@@ -1,4 +1,4 @@
-import { and, asc, count, eq, gt, lte, min } from "drizzle-orm";
+import { and, asc, count, eq, gt, lte, min, notInArray } from "drizzle-orm";
 import type { DrizzleSqliteDODatabase } from "drizzle-orm/durable-sqlite";
 import { RoostError, toRoostError } from "../../contracts/errors.ts";
 import migrations from "../../migrations/jobs/migrations.js";
@@ -74,7 +74,10 @@ export class DurableJobs extends MovableObject implements JobsObject {
     for (const job of queued) await this.start(job);
   }
 
+  /** A job that has failed is tried at once, since a clock that was set back would put its retry far off. */
   wake(): Promise<void> {
+    const retries = and(gt(jobs.attempts, 0), notInArray(jobs.name, [...this.#running.keys()]));
+    this.#database.update(jobs).set({ notBefore: 0 }).where(retries).run();
     return this.ctx.storage.setAlarm(Date.now());
   }
 

@@ -299,7 +299,9 @@ export class DurableSession extends MovableObject implements SessionObject {
 
   /** With its subagents, since one that has ended may still owe its report. */
   async wake(): Promise<void> {
-    await this.ctx.storage.setAlarm(Date.now());
+    // None of a chat's timers is meant for later than a moment, whatever the clock said when it was set.
+    for (const timer of this.#timers.all()) this.#timers.set({ ...timer, dueAt: 0 });
+    await this.#timers.wake();
     for (const { child } of (this.#log.exists && this.#log.chat.turn?.effects) || []) {
       if (child) await this.#context.platform.session(child.session_id).wake();
     }

@@ -1,4 +1,4 @@
-import { asc, eq, lte, min } from "drizzle-orm";
+import { and, asc, eq, gt, lte, min } from "drizzle-orm";
 import type { DrizzleSqliteDODatabase } from "drizzle-orm/durable-sqlite";
 import { toRoostError } from "../../contracts/errors.ts";
 import type { Timer } from "../../platform/objects.ts";
@@ -32,6 +32,14 @@ export class Timers {
     this.#database.delete(timers).where(eq(timers.name, timer.name)).run();
     this.#database.insert(timers).values(timer).run();
     this.#arm();
+  }
+
+  /** Rings now. A job that has failed is tried at once, since a clock that was set back would put its retry far off. */
+  wake(): Promise<void> {
+    const now = Date.now();
+    const retries = and(gt(timers.failures, 0), gt(timers.dueAt, now));
+    this.#database.update(timers).set({ dueAt: now }).where(retries).run();
+    return this.#storage.setAlarm(now);
   }
 
   all(): Timer[] {

@@ -1,5 +1,5 @@
 /** Decides, on the agent's timer, whether a check that is due is worth a call of the model. */
-import { and, desc, eq, notInArray } from "drizzle-orm";
+import { and, desc, eq, gt, notInArray } from "drizzle-orm";
 import type { HeartbeatSettings } from "../../contracts/heartbeat.ts";
 import type { TriggerRun } from "../../contracts/triggers.ts";
 import { digest } from "../../core/ids.ts";
@@ -84,6 +84,11 @@ export async function checkNow(platform: Platform, check: StoredCheck, key: stri
   const run = await runNow(platform, check.trigger, key, detail);
   await platform.database.update(checks).set({ seen }).where(eq(checks.id, check.row.id));
   return run;
+}
+
+/** A check that last looked while the clock was ahead would otherwise be silent until that time came again. */
+export async function followClockBack({ database }: Platform): Promise<void> {
+  await database.update(checks).set({ looked_at: Date.now() }).where(gt(checks.looked_at, Date.now()));
 }
 
 /** A check that fell due since the backup may have run, so each waits for its next time. */

@@ -5,7 +5,7 @@ import { defineFeature } from "../../platform/feature.ts";
 import { handle, ok } from "../../platform/http/endpoint.ts";
 import { idempotencyKey } from "../sessions/index.ts";
 import { followRun, listRuns, noSuch, removeTriggers, triggerTable } from "../triggers/index.ts";
-import { beat, checkNow, restartAfterRestore } from "./beat.ts";
+import { beat, checkNow, followClockBack, restartAfterRestore } from "./beat.ts";
 import { loadFile, saveFile } from "./file.ts";
 import { changeInsight, promote, takeInsights } from "./insights.ts";
 import {
@@ -68,7 +68,10 @@ export const heartbeat = defineFeature({
   ],
   jobs: { [beatJob]: beat },
   restored: restartAfterRestore,
-  woken: rewind,
+  async woken(platform) {
+    await followClockBack(platform);
+    await rewind(platform);
+  },
   async sessionNews(platform, news) {
     if (news.summary.source !== "heartbeat") return;
     await followRun(platform, news, {

@@ -1,5 +1,20 @@
 /** Records each time that has come. One timer serves all of an agent's schedules, so an idle one costs nothing. */
-import { and, desc, eq, isNotNull, isNull, lte, min, ne, notInArray, or, type SQL } from "drizzle-orm";
+import {
+  and,
+  desc,
+  eq,
+  exists,
+  gt,
+  inArray,
+  isNotNull,
+  isNull,
+  lte,
+  min,
+  ne,
+  notInArray,
+  or,
+  type SQL,
+} from "drizzle-orm";
 import { triggerLimits } from "../../contracts/triggers.ts";
 import { together } from "../../platform/database.ts";
 import type { Platform } from "../../platform/index.ts";
@@ -100,8 +115,34 @@ export async function tick(platform: Platform, { agent_id }: { agent_id: string 
   return next?.at ?? undefined;
 }
 
+/**
+ * After the clock was set back, a schedule goes on from now, so that a clock which was wrong for a while does not silence
+ * it. A time that has run keeps its record, and so does not run again. One that was only passed over is still to come.
+ */
+async function followClockBack({ database }: Platform): Promise<void> {
+  const now = Date.now();
+  const ahead = and(gt(runs.due_at, now), eq(runs.manual, false));
+  const early = database
+    .select({ id: runs.id })
+    .from(runs)
+    .where(and(eq(runs.trigger_id, schedules.id), ahead));
+  for (const row of await database.select().from(schedules).where(exists(early))) {
+    const next_at = nextTime(row, row.machine_zone, now);
+    const passedOver = and(eq(runs.trigger_id, row.id), ahead, inArray(runs.status, ["missed", "skipped"]));
+    await together(database, [
+      database.delete(runs).where(passedOver),
+      // One that has no time left stays so.
+      database
+        .update(schedules)
+        .set({ next_at })
+        .where(and(eq(schedules.id, row.id), gt(schedules.next_at, next_at ?? 0))),
+    ]);
+  }
+}
+
 /** For after a start or a sleep, and when the clock or the zone has changed. */
 export async function rewindAll(platform: Platform): Promise<void> {
+  await followClockBack(platform);
   const agents = await platform.database
     .selectDistinct({ id: triggers.agent_id })
     .from(triggers)

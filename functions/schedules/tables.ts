@@ -16,7 +16,7 @@ export const scheduleTable = sqliteTable(
     timezone: text(),
     /** The machine's zone when `next_at` was worked out. */
     machine_zone: text().notNull(),
-    /** It only moves forward, in the transaction that records the times before it. */
+    /** It moves forward in the transaction that records the times before it, and back only with the clock. */
     next_at: integer(),
     missed: text().$type<MissedPolicy>().notNull().default("once"),
     wake: integer({ mode: "boolean" }).notNull().default(false),

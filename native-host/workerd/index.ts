@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { watchClock } from "../clock.ts";
+import { watchRoom } from "../home/space.ts";
 import { Backoff } from "../processes/backoff.ts";
 import { ownAddress } from "./listening.ts";
 import { startWorkerd, type WorkerOptions } from "./process.ts";
@@ -15,6 +16,8 @@ export interface RunningWorker {
   stop(): Promise<void>;
 }
 
+const bearableDelayMs = 60_000;
+
 /** Keeps a workerd on one port. A failure to start the first time is thrown; later ones are retried. */
 export async function superviseWorkerd(options: WorkerOptions & { token: string }): Promise<RunningWorker> {
   const backoff = new Backoff();
@@ -26,9 +29,16 @@ export async function superviseWorkerd(options: WorkerOptions & { token: string 
 
   const wake = (delayMs?: number): void =>
     void wakeObjects(`http://${ownAddress}:${port}`, options.token, signal, delayMs).catch(() => {});
-  const clock = watchClock(() => wake(0));
 
   let child: typeof first.child | undefined = first.child;
+  // Only a new workerd rings an alarm that has been failing, or ends a wait that began before the clock was set back.
+  function startAnew(reason: string): void {
+    options.log.info({ child: "workerd", reason }, "restarting");
+    child?.kill("SIGKILL");
+  }
+  const clock = watchClock((byMs) => (byMs < -bearableDelayMs ? startAnew("the clock was set back") : wake(0)));
+  const room = watchRoom(options.objectsFolder, () => startAnew("the disk has room again"));
+
   async function supervise(): Promise<void> {
     for (;;) {
       if (child) {
@@ -65,6 +75,7 @@ export async function superviseWorkerd(options: WorkerOptions & { token: string 
     },
     stop() {
       clock.close();
+      room.close();
       stopping.abort();
       return supervising;
     },
