@@ -43,6 +43,7 @@ import { receipts } from "./tables.ts";
 const watchdogMs = 3000;
 const longPollMs = 10_000;
 const eventsPerPage = 200;
+const charactersPerPage = 100_000;
 const maxQueued = 1000;
 
 /** One chat: its log, and the driver of its turns. */
@@ -270,7 +271,7 @@ export class DurableSession extends MovableObject implements SessionObject {
       this.#listeners.delete(resolve);
       clearTimeout(timer);
     }
-    return this.#log.eventsAfter(cursor, eventsPerPage);
+    return this.#log.pageAfter(cursor, eventsPerPage, charactersPerPage);
   }
 
   async exportAll(): Promise<SessionExport> {

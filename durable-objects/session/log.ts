@@ -1,4 +1,4 @@
-import { asc, eq, gt } from "drizzle-orm";
+import { asc, eq, gt, sql } from "drizzle-orm";
 import type { DrizzleSqliteDODatabase } from "drizzle-orm/durable-sqlite";
 import { RoostError } from "../../contracts/errors.ts";
 import type { EventBody, SessionEvent } from "../../contracts/sessions.ts";
@@ -92,6 +92,15 @@ export class SessionLog {
       }
     });
     this.append(redacted.map((message) => ({ type: "message.redacted", message })));
+  }
+
+  /** For a follower, who holds it until its client has read it. One event may be longer than `characters`. */
+  pageAfter(cursor: number, limit: number, characters: number): SessionEvent[] {
+    const later = this.#database.select({ size: sql<number>`length(${events.event})` }).from(events);
+    const sizes = later.where(gt(events.number, cursor)).orderBy(asc(events.number)).limit(limit).all();
+    let [count, total] = [0, 0];
+    while (count < sizes.length && total < characters) total += sizes[count++]?.size ?? 0;
+    return this.eventsAfter(cursor, count);
   }
 
   eventsAfter(cursor: number, limit = Number.MAX_SAFE_INTEGER): SessionEvent[] {

@@ -9,12 +9,22 @@ import { watchSignOut } from "../trust/index.ts";
 const mostFollowed = 32;
 // The client then connects again, which is when a revoked key or a signed-out browser is turned away.
 const lifeMs = 5 * 60_000;
+// workerd queues without limit what a client does not read, and does not say how much that is.
+const mostCharacters = 16_000_000;
 
 function serve(platform: Platform, socket: WebSocket, request: Request): void {
   const closed = new AbortController();
   const followings = new Map<number, symbol>();
-  const send = (news: LiveNews): void => void (closed.signal.aborted || socket.send(JSON.stringify(news)));
   const timer = setTimeout(close, lifeMs, 1000, "Connect again.");
+  let sent = 0;
+
+  function send(news: LiveNews): void {
+    if (closed.signal.aborted) return;
+    const text = JSON.stringify(news);
+    socket.send(text);
+    sent += text.length;
+    if (sent > mostCharacters) close(1000, "Connect again.");
+  }
 
   function close(code: number, reason: string): void {
     if (closed.signal.aborted) return;
