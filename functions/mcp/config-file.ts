@@ -25,6 +25,8 @@ const transports = new Map([
 ]);
 
 const isObject = (value: unknown): value is Fields => typeof value === "object" && !!value && !Array.isArray(value);
+const textOf = (value: unknown): string | undefined =>
+  ["string", "number"].includes(typeof value) ? String(value) : undefined;
 const isServer = (value: unknown): value is Fields =>
   isObject(value) && ["command", ...addressFields].some((name) => name in value);
 
@@ -42,7 +44,7 @@ export function readConfig(file: string): unknown {
 
 function entriesIn(config: unknown): [string, unknown][] {
   const named = (entry: unknown): [string, unknown] => [
-    String((isObject(entry) && (entry.name ?? guessedName(entry))) || "server"),
+    (isObject(entry) && (textOf(entry.name) ?? guessedName(entry))) || "server",
     entry,
   ];
   if (Array.isArray(config)) return config.map(named);
@@ -56,7 +58,7 @@ function entriesIn(config: unknown): [string, unknown][] {
 }
 
 function guessedName({ url, command }: Fields): string | undefined {
-  return URL.parse(String(url))?.hostname ?? (typeof command === "string" ? command.split("/").at(-1) : undefined);
+  return URL.parse(textOf(url) ?? "")?.hostname ?? textOf(command)?.split("/").at(-1);
 }
 
 const asText = (value: unknown): unknown => (["number", "boolean"].includes(typeof value) ? String(value) : value);

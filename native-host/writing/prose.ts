@@ -1,6 +1,8 @@
 /** Markdown as the flat list of blocks that DOCX, PDF and PPTX are all written from. */
 import { decodeHTMLStrict } from "entities";
-import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import { Marked, type MarkedToken, type Token, type Tokens } from "marked";
+import { RoostError } from "../../contracts/errors.ts";
+import { crowdedText } from "../../contracts/markdown.ts";
 import { breadthOf, printable } from "./text.ts";
 
 export interface Span {
@@ -66,6 +68,8 @@ function linkOf(href: string): string | undefined {
   const url = URL.parse(href);
   return url && /^(https?|mailto):$/.test(url.protocol) ? url.href : undefined;
 }
+
+const marked = new Marked({ extensions: [crowdedText] });
 
 export function blocksOf(markdown: string, warnings: Set<string>): Block[] {
   function spansOf(tokens: Token[], style: Omit<Span, "text"> = {}): Span[] {
@@ -139,5 +143,10 @@ export function blocksOf(markdown: string, warnings: Set<string>): Block[] {
     });
   }
 
-  return flatten(Lexer.lex(printable(markdown).replace(/^\uFEFF/, "")), 0, false);
+  try {
+    return flatten(marked.lexer(printable(markdown).replace(/^\uFEFF/, "")), 0, false);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new RoostError("invalid_request", "The Markdown nests too deeply. Flatten its quotes and lists.");
+  }
 }

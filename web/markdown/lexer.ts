@@ -1,7 +1,8 @@
 import { Marked, type Token, type Tokens } from "marked";
+import { crowdedText } from "../../contracts/markdown.ts";
 import { mathsSyntax } from "./maths-syntax.ts";
 
-const marked = new Marked({ gfm: true, breaks: true }, mathsSyntax);
+const marked = new Marked({ gfm: true, breaks: true }, mathsSyntax, { extensions: [crowdedText] });
 
 const deepest = 60;
 

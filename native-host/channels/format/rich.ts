@@ -1,5 +1,6 @@
 /** Markdown as plain text and the spans that style it, which can be cut anywhere and marked up for any platform. */
-import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import { Marked, type MarkedToken, type Token, type Tokens } from "marked";
+import { crowdedText } from "../../../contracts/markdown.ts";
 
 export interface Span {
   kind: "bold" | "italic" | "strike" | "code" | "pre" | "link" | "quote";
@@ -109,10 +110,16 @@ const blocks = (tokens: Token[], between = "\n\n", depth = 0): Rich =>
     between,
   );
 
-/** HTML stays text. */
+const marked = new Marked({ gfm: true, extensions: [crowdedText] });
+
+/** HTML stays text. So does all of it, if it nests deeper than the stack goes. */
 export function fromMarkdown(markdown: string): Rich {
-  const rich = blocks(new Lexer({ gfm: true }).lex(markdown));
-  return rich.text.trim() ? rich : plain(markdown);
+  try {
+    const rich = blocks(marked.lexer(markdown));
+    return rich.text.trim() ? rich : plain(markdown);
+  } catch {
+    return plain(markdown);
+  }
 }
 
 export function slice({ text, spans }: Rich, from: number, to: number): Rich {
