@@ -141,7 +141,9 @@ export async function listSessions(
     sign === "]" || sign === "^" ? sign : `[${sign}${[...sign.toLowerCase()][0]}${[...sign.toUpperCase()][0]}]`,
   );
   if (q) matches.push(sql`${sessionTable.title} GLOB ${`*${eitherCase.join("")}*`}`);
-  const topLevel = filter.parent_id || filter.source === "subagent" ? undefined : isNull(sessionTable.parent_id);
+  // The plus keeps SQLite from the index of parents, by which it would read and sort every chat.
+  const topLevel =
+    filter.parent_id || filter.source === "subagent" ? undefined : sql`+${sessionTable.parent_id} IS NULL`;
   const rows = await database
     .select()
     .from(sessionTable)
