@@ -1,6 +1,6 @@
 /** What every reader of a model's Markdown adds to marked. */
 
-const mostMarks = 600;
+const mostMarks = 1200;
 const marks = /([*_~`[<$])\1{0,2}/g;
 
 /**
