@@ -25,7 +25,7 @@ export function ChatComposer({ view }: { view: SessionView }): ReactNode {
     <Composer
       {...steady}
       chat={id}
-      placeholder={busy ? "Add a message to the queue…" : view.question ? "Or type your answer…" : "Reply…"}
+      placeholder={busy ? "Add a message to the queue…" : view.question ? "Type your answer…" : "Reply…"}
       context={view.context}
       busy={busy}
       onSent={jumpToEnd}
