@@ -9,7 +9,7 @@ export function applyEvent(view: SessionView, event: SessionEvent): SessionView 
     ...event.status,
     cursor: event.number,
     state: event.state,
-    updated_at: event.at,
+    updated_at: event.type === "message.redacted" ? view.updated_at : event.at,
   };
 }
 

@@ -105,7 +105,8 @@ export function reduce(chat: Chat | null, event: EventBody, at: string): Chat {
     goal: goalAfter(chat.goal, event),
     ...chatChange(chat, event),
     cursor: chat.cursor + 1,
-    updatedAt: at,
+    // Forgetting one fact may reach every chat, which must keep its place in the list.
+    updatedAt: event.type === "message.redacted" ? chat.updatedAt : at,
     progress: besideTheWork.includes(event.type) ? chat.progress : { cursor: chat.cursor + 1, at },
   };
 }

@@ -227,6 +227,9 @@ test.each([
   const fork = await api("POST", `/sessions/${start.id}/fork`, { message_id: given.messages.at(-1).id });
 
   await forget((await list(agent_id, "fact"))[0]);
+  const redacted = await api("GET", `/sessions/${start.id}`);
+  expect(redacted.cursor).toBeGreaterThan(given.cursor);
+  expect(redacted.updated_at).toBe(given.updated_at);
   expect(JSON.stringify(await search(agent_id, `password hint ${word}`))).not.toContain(word);
   for (const { id } of [start, fork]) {
     const { cursor } = await more(id, "And my password hint?");
