@@ -2,7 +2,7 @@ import { globSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command } from "commander";
 import { expect, test } from "vitest";
-import { groupsFor } from "../../cli/groups.ts";
+import { addCommands } from "../../cli/groups.ts";
 import { projectRoot } from "../support/folders.ts";
 
 /** The words of each `roost` command in a page's shell blocks. */
@@ -28,7 +28,7 @@ function disarm(command) {
 
 async function complaintOf(words) {
   const program = new Command("roost");
-  for (const load of groupsFor(words[0])) (await load())(program, {});
+  await addCommands(program, {}, words[0]);
   disarm(program);
   return program.parseAsync(words, { from: "user" }).then(
     () => [],
