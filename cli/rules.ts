@@ -15,6 +15,7 @@ import { agentOption, findAgent, findChat, shortId } from "./names.ts";
 import { columns, type Output, oneLine, type Told } from "./output.ts";
 import { orNone, subcommandsOf, wholeNumber } from "./subcommands.ts";
 import {
+  addListCommand,
   addTriggerCommands,
   describeTrigger,
   findTrigger,
@@ -106,11 +107,7 @@ export function addRuleCommands(program: Command, machine: Machine): void {
   const subcommands = subcommandsOf(rules, machine);
   const { add, tell } = subcommands;
 
-  add("list", "list the rules", { isDefault: true })
-    .alias("ls")
-    .action((output: Output) =>
-      tell(output, (client) => kind.list(client).then((data) => ({ value: { data }, text: describeAll(data) }))),
-    );
+  addListCommand(subcommands, kind, describeAll);
 
   withRuleOptions(add("add", "make a rule"), true)
     .argument("<name>")

@@ -131,6 +131,19 @@ function describeRuns(runs: TriggerRun[]): string {
   return rows[0] ? columns([["DUE", "STATUS", "CHAT", ""], ...rows]) : "It has not run yet.";
 }
 
+export function addListCommand<Item extends Trigger>(
+  { add, tell }: Subcommands,
+  kind: TriggerCommands<Item>,
+  describe: (all: Item[]) => string,
+  description = `list the ${kind.noun}s`,
+): void {
+  add("list", description, { isDefault: true })
+    .alias("ls")
+    .action((output: Output) =>
+      tell(output, (client) => kind.list(client).then((data) => ({ value: { data }, text: describe(data) }))),
+    );
+}
+
 /** `show`, `pause`, `resume`, `run`, `runs` and `rm`. */
 export function addTriggerCommands<Item extends Trigger>(
   { add, tell }: Subcommands,

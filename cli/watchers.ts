@@ -9,6 +9,7 @@ import { columns, type Output, oneLine, type Told } from "./output.ts";
 import { readPrompt } from "./piped-text.ts";
 import { subcommandsOf } from "./subcommands.ts";
 import {
+  addListCommand,
   addTriggerCommands,
   describeTrigger,
   findTrigger,
@@ -76,11 +77,7 @@ export function addWatcherCommands(program: Command, machine: Machine): void {
   const subcommands = subcommandsOf(watchers, machine);
   const { add, tell } = subcommands;
 
-  add("list", "list the watchers", { isDefault: true })
-    .alias("ls")
-    .action((output: Output) =>
-      tell(output, (client) => kind.list(client).then((data) => ({ value: { data }, text: describeAll(data) }))),
-    );
+  addListCommand(subcommands, kind, describeAll);
 
   withWatcherOptions(add("add", "make a watcher"))
     .argument("<name>")
