@@ -1,10 +1,9 @@
 import { expect, test } from "vitest";
 import { startVendor } from "../providers/vendor.ts";
-import { thorough } from "../support/lanes.ts";
 import { startRoost } from "../support/roost.ts";
 import { button, manage, signIn, until } from "./app.ts";
 
-test("a provider is added with a key that is checked, then tuned, opened and removed", thorough, async () => {
+test("a provider is added with a key that is checked, then tuned, opened and removed", async () => {
   const roost = await startRoost();
   const key = "sk-good-0123456789";
   const data = Array.from({ length: 30 }, (_, at) => ({ id: `model-${at}`, context_window: 8192 }));

@@ -1,6 +1,5 @@
 import * as fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
-import { thorough } from "../support/lanes.ts";
 import { startScripted, weatherSchema } from "./clients.ts";
 import { askIn, spellings } from "./spellings.ts";
 
@@ -60,7 +59,7 @@ const conversation = fc.record({
     }),
 });
 
-test("any conversation, and any answer to it, means the same in all four dialects, streamed or not", thorough, () =>
+test("any conversation, and any answer to it, means the same in all four dialects, streamed or not", () =>
   fc.assert(
     fc.asyncProperty(conversation, answer, async (asked, given) => {
       scripted.willAnswer(
@@ -83,5 +82,4 @@ test("any conversation, and any answer to it, means the same in all four dialect
       expect(prompts[0].messages).toHaveLength(Number(asked.system !== "") + asked.turns.length + results.length);
     }),
     { seed: 3, numRuns: 25 },
-  ),
-);
+  ));
