@@ -100,7 +100,7 @@ test("one long turn is compacted as it goes, and keeps its request", async () =>
   expect(JSON.stringify(requests.at(-1).body.messages)).toContain("Check the log for errors.");
 });
 
-test("a model going in circles is stopped, though each round brings a compaction", async () => {
+test("a model going in circles is stopped, though each round brings a compaction", thorough, async () => {
   const working_folder = temporaryFolder();
   writeFileSync(join(working_folder, "log"), "The weather was mild and grey.\n".repeat(900));
   const answer = (body) => [isSummary(body) ? "The log was read." : call("file_read", { path: "log" })];

@@ -41,26 +41,30 @@ test("a deleted chat leaves nothing in the cache, not even its first draft", tho
   await eventually(async () => (await entries()) === 0);
 });
 
-test("a Messages request is cached though its billing header changes and its cache_control moves", async () => {
-  const block = (text, marked = false) => ({
-    type: "text",
-    text,
-    ...(marked && { cache_control: { type: "ephemeral" } }),
-  });
-  const send = async (code, ...turns) => {
-    const system = [block(`x-anthropic-billing-header: cch=${code};`), block(question("Mali"))];
-    const messages = turns.map((text, nth) => ({
-      role: nth % 2 ? "assistant" : "user",
-      content: [block(text, nth === turns.length - 1)],
-    }));
-    const { usage } = await roost.api("POST", "/v1/messages", { model, system, messages, max_tokens: 1 });
-    return { computed: usage.input_tokens, cached: usage.cache_read_input_tokens };
-  };
-  const first = await send(11111, question("Cuba"));
-  const whole = first.computed + first.cached;
-  expect(await send(22222, question("Cuba"))).toEqual({ computed: 1, cached: whole - 1 });
-  expect((await send(33333, question("Cuba"), "Havana", "And of Togo?")).cached).toBeGreaterThanOrEqual(whole);
-});
+test(
+  "a Messages request is cached though its billing header changes and its cache_control moves",
+  thorough,
+  async () => {
+    const block = (text, marked = false) => ({
+      type: "text",
+      text,
+      ...(marked && { cache_control: { type: "ephemeral" } }),
+    });
+    const send = async (code, ...turns) => {
+      const system = [block(`x-anthropic-billing-header: cch=${code};`), block(question("Mali"))];
+      const messages = turns.map((text, nth) => ({
+        role: nth % 2 ? "assistant" : "user",
+        content: [block(text, nth === turns.length - 1)],
+      }));
+      const { usage } = await roost.api("POST", "/v1/messages", { model, system, messages, max_tokens: 1 });
+      return { computed: usage.input_tokens, cached: usage.cache_read_input_tokens };
+    };
+    const first = await send(11111, question("Cuba"));
+    const whole = first.computed + first.cached;
+    expect(await send(22222, question("Cuba"))).toEqual({ computed: 1, cached: whole - 1 });
+    expect((await send(33333, question("Cuba"), "Havana", "And of Togo?")).cached).toBeGreaterThanOrEqual(whole);
+  },
+);
 
 test("a key and a keyless program cannot tell from the cache what the owner has asked", async () => {
   const { key } = await roost.api("POST", "/keys", { name: "app" });

@@ -78,7 +78,7 @@ test.each([
   ["cut in half", (path) => truncateSync(path, statSync(path).size >> 1)],
   ["overwritten in the middle", (path) => writeFileSync(path, readFileSync(path).fill(255, 20_000, 30_000))],
   ["emptied", (path) => truncateSync(path)],
-])("a file that was %s is a plain miss", async (_, damage) => {
+])("a file that was %s is a plain miss", thorough, async (_, damage) => {
   const { answer, home, restart } = await answerAndDie(tiny, filler(1000));
   expect(states(home)).toHaveLength(1);
   states(home).forEach(damage);

@@ -5,6 +5,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { expect, onTestFinished, test } from "vitest";
 import { projectRoot, temporaryFolder } from "../support/folders.ts";
+import { thorough } from "../support/lanes.ts";
 import { addProvider } from "../support/provider.ts";
 import { eventually, runRoost, startRoost } from "../support/roost.ts";
 import { call, followScript, script } from "../support/script.ts";
@@ -121,24 +122,28 @@ test("calls that arrive together do not wait for each other's approval, and a ni
   await expect.poll(waiting).toHaveLength(8);
 });
 
-test("`roost mcp` asks an agent over stdio, remembers a conversation, and says when Roost is down", async () => {
-  const { model, requests } = await addProvider(roost, followScript);
-  await roost.api("PATCH", "/agents/default", { model });
-  const listing = await runRoost(["mcp", "expose", "--tools", "none", "--ask", "roost"], roost);
-  expect(listing.stdout).toMatch(/May ask +Roost\nTools +none/);
-  const env = { ROOST_HOME: roost.home, ROOST_KEY: key };
-  const client = await connect(
-    new StdioClientTransport({ command: process.execPath, args: [join(projectRoot, "bin/roost.js"), "mcp"], env }),
-  );
-  const ask = (given) => client.callTool({ name: "ask_agent", arguments: given });
-  const question = call("clarify", { question: "Which?", options: ["Thick", "Thin"] });
-  expect(textOf(await ask({ message: script(question) }))).toBe("Which?\n- Thick\n- Thin");
-  expect(textOf(await ask({ message: script("Leeks"), conversation: "soup" }))).toBe("Leeks");
-  expect(textOf(await ask({ message: script("Barley"), conversation: "soup" }))).toBe("Barley");
-  expect(requests.at(-1).body.messages.filter(({ role }) => role === "assistant")).toMatchObject([
-    { content: "Leeks" },
-  ]);
-  expect(await ask({ message: "Hello", agent: "Builder" })).toMatchObject({ isError: true });
-  await roost.stop();
-  await expect(client.listTools()).rejects.toThrow("Start it with `roost serve`");
-});
+test(
+  "`roost mcp` asks an agent over stdio, remembers a conversation, and says when Roost is down",
+  thorough,
+  async () => {
+    const { model, requests } = await addProvider(roost, followScript);
+    await roost.api("PATCH", "/agents/default", { model });
+    const listing = await runRoost(["mcp", "expose", "--tools", "none", "--ask", "roost"], roost);
+    expect(listing.stdout).toMatch(/May ask +Roost\nTools +none/);
+    const env = { ROOST_HOME: roost.home, ROOST_KEY: key };
+    const client = await connect(
+      new StdioClientTransport({ command: process.execPath, args: [join(projectRoot, "bin/roost.js"), "mcp"], env }),
+    );
+    const ask = (given) => client.callTool({ name: "ask_agent", arguments: given });
+    const question = call("clarify", { question: "Which?", options: ["Thick", "Thin"] });
+    expect(textOf(await ask({ message: script(question) }))).toBe("Which?\n- Thick\n- Thin");
+    expect(textOf(await ask({ message: script("Leeks"), conversation: "soup" }))).toBe("Leeks");
+    expect(textOf(await ask({ message: script("Barley"), conversation: "soup" }))).toBe("Barley");
+    expect(requests.at(-1).body.messages.filter(({ role }) => role === "assistant")).toMatchObject([
+      { content: "Leeks" },
+    ]);
+    expect(await ask({ message: "Hello", agent: "Builder" })).toMatchObject({ isError: true });
+    await roost.stop();
+    await expect(client.listTools()).rejects.toThrow("Start it with `roost serve`");
+  },
+);

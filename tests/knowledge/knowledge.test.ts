@@ -33,53 +33,61 @@ beforeAll(async () => {
   await roost.api("PATCH", "/settings", { default_model: provider.model, memory: { enabled: false } });
 });
 
-test("a question in other words is cited to its page, in the chats that have the collection and no others", async () => {
-  const flat = await collection("Flat", { description: "The lease" });
-  const { id } = await flat.upload("lease.pdf", await pdfOf(lease));
-  expect(await flat.settled()).toMatchObject({ documents: 1, passages: 3, embedded: 1, notice: null });
-  const cited = { label: "lease.pdf, page 2", link: `/ui/documents/${id}?page=2`, text: lease[1] };
-  expect((await flat.find("Are pets allowed?"))[0]).toMatchObject(cited);
+test(
+  "a question in other words is cited to its page, in the chats that have the collection and no others",
+  thorough,
+  async () => {
+    const flat = await collection("Flat", { description: "The lease" });
+    const { id } = await flat.upload("lease.pdf", await pdfOf(lease));
+    expect(await flat.settled()).toMatchObject({ documents: 1, passages: 3, embedded: 1, notice: null });
+    const cited = { label: "lease.pdf, page 2", link: `/ui/documents/${id}?page=2`, text: lease[1] };
+    expect((await flat.find("Are pets allowed?"))[0]).toMatchObject(cited);
 
-  const ask = async (options, text = "Are pets allowed?") => {
-    const chat = await startChat(roost, options, text);
-    return { chat, given: (await whenIdle(roost, chat)).messages[0].recalled ?? [] };
-  };
-  const agent = await roost.api("POST", "/agents", { name: "Landlord" });
-  const project = await roost.api("POST", "/projects", { name: "Move" });
-  for (const target of [agent, project]) await flat.api("POST", `/links/${target.id}`);
-  expect((await ask({})).given).toEqual([]);
-  expect((await ask({ project_id: project.id })).given[0]).toMatchObject(cited);
-  expect((await ask({ agent_id: agent.id }, "Explain binary trees.")).given).toEqual([]);
-  const { chat } = await ask({ agent_id: agent.id });
-  expect(lastPrompt()).toContain(`[${cited.label}](${cited.link}): Walls`);
-  expect(lastPrompt()).toContain("Flat (The lease)");
-  await say(roost, chat, "Are pets allowed, really?");
-  await whenIdle(roost, chat);
-  expect(lastPrompt().match(/one cat/g)).toHaveLength(1);
+    const ask = async (options, text = "Are pets allowed?") => {
+      const chat = await startChat(roost, options, text);
+      return { chat, given: (await whenIdle(roost, chat)).messages[0].recalled ?? [] };
+    };
+    const agent = await roost.api("POST", "/agents", { name: "Landlord" });
+    const project = await roost.api("POST", "/projects", { name: "Move" });
+    for (const target of [agent, project]) await flat.api("POST", `/links/${target.id}`);
+    expect((await ask({})).given).toEqual([]);
+    expect((await ask({ project_id: project.id })).given[0]).toMatchObject(cited);
+    expect((await ask({ agent_id: agent.id }, "Explain binary trees.")).given).toEqual([]);
+    const { chat } = await ask({ agent_id: agent.id });
+    expect(lastPrompt()).toContain(`[${cited.label}](${cited.link}): Walls`);
+    expect(lastPrompt()).toContain("Flat (The lease)");
+    await say(roost, chat, "Are pets allowed, really?");
+    await whenIdle(roost, chat);
+    expect(lastPrompt().match(/one cat/g)).toHaveLength(1);
 
-  const steps = [{ title: "Ask", instructions: "Are pets such as a cat allowed?", criteria: "Answered" }];
-  const task = await roost.api("POST", "/tasks", { goal: "Pets", steps, retries: 0, knowledge: [flat.id] });
-  expect(task.knowledge).toEqual([flat.id]);
-  await eventually(async () => (await roost.api("GET", `/tasks/${task.id}`)).status === "failed");
-  expect(provider.requests.some(({ body }) => /one cat.*such as a cat/s.test(body.messages.at(-1).content))).toBe(true);
-  await expect(roost.api("POST", "/tasks", { goal: "Pets", knowledge: ["none"] })).rejects.toThrow("no collection");
+    const steps = [{ title: "Ask", instructions: "Are pets such as a cat allowed?", criteria: "Answered" }];
+    const task = await roost.api("POST", "/tasks", { goal: "Pets", steps, retries: 0, knowledge: [flat.id] });
+    expect(task.knowledge).toEqual([flat.id]);
+    await eventually(async () => (await roost.api("GET", `/tasks/${task.id}`)).status === "failed");
+    expect(provider.requests.some(({ body }) => /one cat.*such as a cat/s.test(body.messages.at(-1).content))).toBe(
+      true,
+    );
+    await expect(roost.api("POST", "/tasks", { goal: "Pets", knowledge: ["none"] })).rejects.toThrow("no collection");
 
-  const tools = await openChat(roost, { agent_id: agent.id });
-  const searching = [
-    wrapped("knowledge_search", { query: "pets" }),
-    wrapped("knowledge_read", { document: cited.link }),
-  ];
-  const [found, read] = (await tools.play(...searching)).messages.filter(({ role }) => role === "tool");
-  expect(found.view.items[0]).toEqual(cited);
-  expect(read.view.items.map(({ text }) => text)).toEqual(lease.slice(1));
-  const stranger = (await (await openChat(roost, {})).play(searching[1])).messages.find(({ role }) => role === "tool");
-  expect(stranger.text).toContain("No collection is attached");
+    const tools = await openChat(roost, { agent_id: agent.id });
+    const searching = [
+      wrapped("knowledge_search", { query: "pets" }),
+      wrapped("knowledge_read", { document: cited.link }),
+    ];
+    const [found, read] = (await tools.play(...searching)).messages.filter(({ role }) => role === "tool");
+    expect(found.view.items[0]).toEqual(cited);
+    expect(read.view.items.map(({ text }) => text)).toEqual(lease.slice(1));
+    const stranger = (await (await openChat(roost, {})).play(searching[1])).messages.find(
+      ({ role }) => role === "tool",
+    );
+    expect(stranger.text).toContain("No collection is attached");
 
-  await flat.api("PATCH", "", { remote_models: false });
-  const kept = await (await openChat(roost, { agent_id: agent.id })).play(...searching);
-  expect(kept.messages.at(-2).text).toContain("kept from remote models");
-  expect(lastPrompt()).not.toMatch(/one cat|The lease/);
-});
+    await flat.api("PATCH", "", { remote_models: false });
+    const kept = await (await openChat(roost, { agent_id: agent.id })).play(...searching);
+    expect(kept.messages.at(-2).text).toContain("kept from remote models");
+    expect(lastPrompt()).not.toMatch(/one cat|The lease/);
+  },
+);
 
 test("an agent's addition waits for the owner even with full approval, and a denied one leaves nothing", async () => {
   const notes = await collection("Notes");
@@ -123,31 +131,35 @@ test("a new version keeps its id and unchanged vectors, a damaged one replaces n
   await eventually(() => holders().length === stored("SELECT 1 FROM knowledge_documents").length && !vectors()[0]);
 });
 
-test("a web page is cited by its heading and follows its site, and a private address needs the owner's leave", async () => {
-  let hours = "We open at nine.";
-  const site = await startServer(({ url }, response) => {
-    const status = { "/shop": 200, "/busy": 429 }[url] ?? 404;
-    response.writeHead(status, { "content-type": "text/html", "retry-after": "100" });
-    response.end(`<title>The shop</title><h2>Opening hours</h2><p>${hours}</p>`);
-  });
-  const web = await collection("Web");
-  await web.api("POST", "/urls", { url: `${site}/shop` });
-  expect(await web.settled()).toMatchObject({ failed: 1 });
-  await roost.api("PATCH", "/settings", { web: { allowed_private: [new URL(site).host] } });
-  for (hours of [hours, "We open at noon."]) {
-    await web.api("POST", "/sync");
-    await web.settled();
-    expect(await web.find("When do you open?")).toMatchObject([{ label: "The shop, Opening hours", text: hours }]);
-  }
-  await expect(web.api("POST", "/urls", { url: site.replace("//", "//me:secret@") })).rejects.toThrow("login");
+test(
+  "a web page is cited by its heading and follows its site, and a private address needs the owner's leave",
+  thorough,
+  async () => {
+    let hours = "We open at nine.";
+    const site = await startServer(({ url }, response) => {
+      const status = { "/shop": 200, "/busy": 429 }[url] ?? 404;
+      response.writeHead(status, { "content-type": "text/html", "retry-after": "100" });
+      response.end(`<title>The shop</title><h2>Opening hours</h2><p>${hours}</p>`);
+    });
+    const web = await collection("Web");
+    await web.api("POST", "/urls", { url: `${site}/shop` });
+    expect(await web.settled()).toMatchObject({ failed: 1 });
+    await roost.api("PATCH", "/settings", { web: { allowed_private: [new URL(site).host] } });
+    for (hours of [hours, "We open at noon."]) {
+      await web.api("POST", "/sync");
+      await web.settled();
+      expect(await web.find("When do you open?")).toMatchObject([{ label: "The shop, Opening hours", text: hours }]);
+    }
+    await expect(web.api("POST", "/urls", { url: site.replace("//", "//me:secret@") })).rejects.toThrow("login");
 
-  await web.api("POST", "/urls", { url: `${site}/busy` });
-  await eventually(() => stored(`SELECT 1 FROM knowledge_documents WHERE priority > ${Date.now()}`)[0]);
-  expect(await web.api("GET", "")).toMatchObject({ pending: 1, failed: 0 });
-  await runRoost(["knowledge", "remove", "web", `${site}/shop#hours`], { home: roost.home });
-  expect(await web.documents()).toMatchObject([{ url: `${site}/busy`, state: "waiting" }]);
-  await web.api("DELETE", "");
-});
+    await web.api("POST", "/urls", { url: `${site}/busy` });
+    await eventually(() => stored(`SELECT 1 FROM knowledge_documents WHERE priority > ${Date.now()}`)[0]);
+    expect(await web.api("GET", "")).toMatchObject({ pending: 1, failed: 0 });
+    await runRoost(["knowledge", "remove", "web", `${site}/shop#hours`], { home: roost.home });
+    expect(await web.documents()).toMatchObject([{ url: `${site}/busy`, state: "waiting" }]);
+    await web.api("DELETE", "");
+  },
+);
 
 test("a folder stays in sync, and a kill while indexing loses and doubles nothing", thorough, async () => {
   await roost.api("PATCH", "/settings", { embedding_model: null });

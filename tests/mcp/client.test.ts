@@ -359,7 +359,7 @@ test(
   },
 );
 
-test("what cannot be connected is explained, and not kept", async () => {
+test("what cannot be connected is explained, and not kept", thorough, async () => {
   const far = await startFarSide({}, { guarded: true });
   const sh = (line) => ({ command: "sh", args: ["-c", line] });
   const wordy = await startFarSide({ a: { inputSchema: { description: "x".repeat(4_500_000) } } });

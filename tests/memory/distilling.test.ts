@@ -10,40 +10,44 @@ const notes =
   () => [JSON.stringify({ facts, summary })];
 const fact = (message, text, replaces = null) => ({ message, fact: text, identity: false, replaces });
 
-test("turns call no model until the chat is quiet, then one call reads what is new, also after a kill", async () => {
-  const agent_id = await newAgent();
-  const { id } = await chat({ agent_id }, "I grow leeks.", "My soil is chalky.");
-  expect(world.distillations()).toEqual([]);
-  expect(await api("GET", "/memory")).toMatchObject({ waiting: 1, totals: { messages: 4, facts: 0 } });
+test(
+  "turns call no model until the chat is quiet, then one call reads what is new, also after a kill",
+  thorough,
+  async () => {
+    const agent_id = await newAgent();
+    const { id } = await chat({ agent_id }, "I grow leeks.", "My soil is chalky.");
+    expect(world.distillations()).toEqual([]);
+    expect(await api("GET", "/memory")).toMatchObject({ waiting: 1, totals: { messages: 4, facts: 0 } });
 
-  await api("PATCH", "/settings", { memory: { quiet_seconds: 1 } });
-  world.distill = (_body, { closed }) => closed.then(() => []);
-  await more(id, "My shed is damp.");
-  await eventually(() => world.distillations()[0]);
-  world.distill = noteEverything;
-  world.roost = await world.roost.restart("SIGKILL");
-  await expect
-    .poll(async () => texts(await list(agent_id, "fact")).sort())
-    .toEqual(["I grow leeks.", "My shed is damp.", "My soil is chalky."]);
-  expect(world.distillations()).toHaveLength(2);
-  expect(world.distillations()[1].response_format.json_schema).toMatchObject({
-    strict: true,
-    schema: { required: ["facts", "summary"] },
-  });
+    await api("PATCH", "/settings", { memory: { quiet_seconds: 1 } });
+    world.distill = (_body, { closed }) => closed.then(() => []);
+    await more(id, "My shed is damp.");
+    await eventually(() => world.distillations()[0]);
+    world.distill = noteEverything;
+    world.roost = await world.roost.restart("SIGKILL");
+    await expect
+      .poll(async () => texts(await list(agent_id, "fact")).sort())
+      .toEqual(["I grow leeks.", "My shed is damp.", "My soil is chalky."]);
+    expect(world.distillations()).toHaveLength(2);
+    expect(world.distillations()[1].response_format.json_schema).toMatchObject({
+      strict: true,
+      schema: { required: ["facts", "summary"] },
+    });
 
-  await more(id, "My gate is new.");
-  await expect.poll(async () => (await api("GET", `/agents/${agent_id}`)).memory_entry_count).toBe(5);
-  expect(texts(linesShown(world.distillations()[2]))).toEqual(["My gate is new.", "Done"]);
-  expect((await save((await chat({ agent_id }, "Hello!", "Thanks, bye.")).id)).episode_id).toBeNull();
-  expect(world.distillations()).toHaveLength(3);
+    await more(id, "My gate is new.");
+    await expect.poll(async () => (await api("GET", `/agents/${agent_id}`)).memory_entry_count).toBe(5);
+    expect(texts(linesShown(world.distillations()[2]))).toEqual(["My gate is new.", "Done"]);
+    expect((await save((await chat({ agent_id }, "Hello!", "Thanks, bye.")).id)).episode_id).toBeNull();
+    expect(world.distillations()).toHaveLength(3);
 
-  await api("PATCH", "/settings", { memory: { quiet_seconds: 2 } });
-  await more(id, "My pond is deep.");
-  await api("PATCH", "/settings", { memory: { distill: false } });
-  await expect.poll(async () => (await api("GET", "/memory")).waiting).toBe(0);
-  expect(world.distillations()).toHaveLength(3);
-  await api("PATCH", "/settings", { memory: { distill: true, quiet_seconds: 1 } });
-});
+    await api("PATCH", "/settings", { memory: { quiet_seconds: 2 } });
+    await more(id, "My pond is deep.");
+    await api("PATCH", "/settings", { memory: { distill: false } });
+    await expect.poll(async () => (await api("GET", "/memory")).waiting).toBe(0);
+    expect(world.distillations()).toHaveLength(3);
+    await api("PATCH", "/settings", { memory: { distill: true, quiet_seconds: 1 } });
+  },
+);
 
 test("after three failures it gives up, says so in the inbox, and can be tried again", thorough, async () => {
   const agent_id = await newAgent();

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { thorough } from "../support/lanes.ts";
 import { startWithMemory, texts } from "./fixture.ts";
 
 const world = await startWithMemory();
@@ -151,46 +152,50 @@ test("an export imports whole into another agent, once, however its lines were s
   expect((await send("")).error.message).toMatch(/empty/);
 });
 
-test("consolidation merges, promotes, evicts and prunes, can be undone, and deletes only when it cannot", async () => {
-  await api("DELETE", "/memory");
-  const agent_id = await newAgent();
-  for (const name of ["one", "two", "three"]) await tell(agent_id, name, `I am left-handed. Is ${name} odd?`);
-  await tell(agent_id, "four", "I ate a pear.");
-  for (const text of [
-    "I like tea over coffee.",
-    "I like tea over coffee!",
-    "I like coffee over tea.",
-    "I fly to Rome.",
-    "I fly from Rome.",
-  ]) {
-    await api("POST", "/memory/entries", { agent_id, text });
-  }
-  const consolidate = () => api("POST", "/memory/consolidations");
-  const totals = async () => (await api("GET", "/memory")).totals;
-  const before = await totals();
+test(
+  "consolidation merges, promotes, evicts and prunes, can be undone, and deletes only when it cannot",
+  thorough,
+  async () => {
+    await api("DELETE", "/memory");
+    const agent_id = await newAgent();
+    for (const name of ["one", "two", "three"]) await tell(agent_id, name, `I am left-handed. Is ${name} odd?`);
+    await tell(agent_id, "four", "I ate a pear.");
+    for (const text of [
+      "I like tea over coffee.",
+      "I like tea over coffee!",
+      "I like coffee over tea.",
+      "I fly to Rome.",
+      "I fly from Rome.",
+    ]) {
+      await api("POST", "/memory/entries", { agent_id, text });
+    }
+    const consolidate = () => api("POST", "/memory/consolidations");
+    const totals = async () => (await api("GET", "/memory")).totals;
+    const before = await totals();
 
-  world.age(30);
-  expect((await search(agent_id, "pear", "pinned"))[0].salience).toBe(0.5);
-  world.age(370);
-  const run = await consolidate();
-  expect(run).toMatchObject({ merged: 1, promoted: 1, evicted: 1, pruned: 8 });
-  expect(await search(agent_id, "pear")).toEqual([]);
-  expect(await search(agent_id, "left-handed")).toMatchObject([{ identity: true }]);
-  expect(await list(agent_id, "fact", "&set_aside=true")).toMatchObject([{ state: "merged" }, { state: "faded" }]);
+    world.age(30);
+    expect((await search(agent_id, "pear", "pinned"))[0].salience).toBe(0.5);
+    world.age(370);
+    const run = await consolidate();
+    expect(run).toMatchObject({ merged: 1, promoted: 1, evicted: 1, pruned: 8 });
+    expect(await search(agent_id, "pear")).toEqual([]);
+    expect(await search(agent_id, "left-handed")).toMatchObject([{ identity: true }]);
+    expect(await list(agent_id, "fact", "&set_aside=true")).toMatchObject([{ state: "merged" }, { state: "faded" }]);
 
-  await api("POST", `/memory/consolidations/${run.id}/undo`);
-  expect(await totals()).toEqual(before);
-  expect(await search(agent_id, "pear")).toHaveLength(3);
-  expect((await search(agent_id, "left-handed", "pinned"))[0].identity).toBe(false);
-  expect(await consolidate()).toMatchObject({ merged: 0, promoted: 0, evicted: 0, pruned: 0 });
+    await api("POST", `/memory/consolidations/${run.id}/undo`);
+    expect(await totals()).toEqual(before);
+    expect(await search(agent_id, "pear")).toHaveLength(3);
+    expect((await search(agent_id, "left-handed", "pinned"))[0].identity).toBe(false);
+    expect(await consolidate()).toMatchObject({ merged: 0, promoted: 0, evicted: 0, pruned: 0 });
 
-  await tell(agent_id, "five", "I saw a heron.");
-  world.age(400);
-  const last = await consolidate();
-  expect((await totals()).set_aside).toBe(3);
-  world.age(31);
-  await consolidate();
-  expect(await totals()).toEqual(before);
-  expect(world.filesHolding("heron", "roost.db*")).toEqual([]);
-  await expect(api("POST", `/memory/consolidations/${last.id}/undo`)).rejects.toThrow(/last 30 days/);
-});
+    await tell(agent_id, "five", "I saw a heron.");
+    world.age(400);
+    const last = await consolidate();
+    expect((await totals()).set_aside).toBe(3);
+    world.age(31);
+    await consolidate();
+    expect(await totals()).toEqual(before);
+    expect(world.filesHolding("heron", "roost.db*")).toEqual([]);
+    await expect(api("POST", `/memory/consolidations/${last.id}/undo`)).rejects.toThrow(/last 30 days/);
+  },
+);

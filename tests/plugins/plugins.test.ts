@@ -32,57 +32,61 @@ const recorded = async (id) =>
 const filesIn = (folder) =>
   Object.fromEntries(readdirSync(folder).map((file) => [file, readFileSync(join(folder, file))]));
 
-test("the example saves from a chat, asks a model and dispatches within its grant, and leaves nothing", async () => {
-  const id = "reading-list";
-  const secret = "the-hook-secret";
-  expect(await install(world.roost, example)).toMatchObject({ state: "on", process: null });
-  const site = await pointAtWiki(world.roost, { hook_secret: secret });
-  const chat = await openChat(world.roost, {});
-  const save = (title) => wrapped("reading-list__save", { title });
-  const asking = await chat.play(wrapped("reading-list__list"), save(7), save("Barn owl"), save("Nothing"));
-  expect(asking.approvals).toMatchObject([{ tool: "reading-list__save" }]);
-  expect(results(await chat.answer("always", { scope: "agent" }))).toEqual([
-    "succeeded: []",
-    expect.stringMatching(/^failed: The arguments .* title: .*string/),
-    "succeeded: Saved Barn owl: All about <b>Barn owl.",
-    'failed: There is no article "Nothing".',
-  ]);
-  const detail = "GET /api/rest_v1/page/summary/Barn_owl";
-  expect((await recorded(id))[0]).toMatchObject({ name: site, outcome: "sent", detail, session_id: chat.id });
-  expect(await api("GET", `/plugins/${id}/routes/articles`)).toMatchObject([{ title: "Barn owl" }]);
-  expect((await api("GET", "/extensions")).data.find(({ key }) => key === "plugin:reading-list")).toMatchObject({
-    permissions: expect.arrayContaining(["Reach https://*.wikipedia.org", "Give your agents jobs"]),
-  });
+test(
+  "the example saves from a chat, asks a model and dispatches within its grant, and leaves nothing",
+  thorough,
+  async () => {
+    const id = "reading-list";
+    const secret = "the-hook-secret";
+    expect(await install(world.roost, example)).toMatchObject({ state: "on", process: null });
+    const site = await pointAtWiki(world.roost, { hook_secret: secret });
+    const chat = await openChat(world.roost, {});
+    const save = (title) => wrapped("reading-list__save", { title });
+    const asking = await chat.play(wrapped("reading-list__list"), save(7), save("Barn owl"), save("Nothing"));
+    expect(asking.approvals).toMatchObject([{ tool: "reading-list__save" }]);
+    expect(results(await chat.answer("always", { scope: "agent" }))).toEqual([
+      "succeeded: []",
+      expect.stringMatching(/^failed: The arguments .* title: .*string/),
+      "succeeded: Saved Barn owl: All about <b>Barn owl.",
+      'failed: There is no article "Nothing".',
+    ]);
+    const detail = "GET /api/rest_v1/page/summary/Barn_owl";
+    expect((await recorded(id))[0]).toMatchObject({ name: site, outcome: "sent", detail, session_id: chat.id });
+    expect(await api("GET", `/plugins/${id}/routes/articles`)).toMatchObject([{ title: "Barn owl" }]);
+    expect((await api("GET", "/extensions")).data.find(({ key }) => key === "plugin:reading-list")).toMatchObject({
+      permissions: expect.arrayContaining(["Reach https://*.wikipedia.org", "Give your agents jobs"]),
+    });
 
-  await api("PATCH", `/plugins/${id}`, { settings: { summarize: true } });
-  const asked = world.requests.length;
-  expect(await said(id, "save", { title: "Wren" })).toMatch(/not a local model.*not granted "remote-inference"/);
-  expect(world.requests).toHaveLength(asked);
+    await api("PATCH", `/plugins/${id}`, { settings: { summarize: true } });
+    const asked = world.requests.length;
+    expect(await said(id, "save", { title: "Wren" })).toMatch(/not a local model.*not granted "remote-inference"/);
+    expect(world.requests).toHaveLength(asked);
 
-  const suggest = (headers, door = "hooks", path = "suggestions") =>
-    fetch(`${url}/plugins/${id}/${door}/${path}`, { method: "POST", headers, body: '{"id":"1","topic":"Kites"}' });
-  const signed = { "x-secret": secret };
-  const strangers = [suggest({}), suggest(signed, "routes"), suggest(signed, "hooks", "articles")];
-  expect((await Promise.all(strangers)).map(({ status }) => status)).toEqual([401, 401, 404]);
-  const { session_id } = await (await suggest(signed)).json();
-  expect(await (await suggest(signed)).json()).toEqual({ session_id });
-  const job = await viewWhen(world.roost, session_id, ({ messages }) => messages.length === 2);
-  expect(job).toMatchObject({ approval: "ask", memory: false, source: "dispatch" });
-  expect(job.messages[0].text).toMatch(/^The plugin reading-list sends this job:.*Kites$/s);
+    const suggest = (headers, door = "hooks", path = "suggestions") =>
+      fetch(`${url}/plugins/${id}/${door}/${path}`, { method: "POST", headers, body: '{"id":"1","topic":"Kites"}' });
+    const signed = { "x-secret": secret };
+    const strangers = [suggest({}), suggest(signed, "routes"), suggest(signed, "hooks", "articles")];
+    expect((await Promise.all(strangers)).map(({ status }) => status)).toEqual([401, 401, 404]);
+    const { session_id } = await (await suggest(signed)).json();
+    expect(await (await suggest(signed)).json()).toEqual({ session_id });
+    const job = await viewWhen(world.roost, session_id, ({ messages }) => messages.length === 2);
+    expect(job).toMatchObject({ approval: "ask", memory: false, source: "dispatch" });
+    expect(job.messages[0].text).toMatch(/^The plugin reading-list sends this job:.*Kites$/s);
 
-  const { process, ...listed } = await show(id);
-  expect(JSON.stringify(listed) + readFileSync(join(home, "plugins", id, "plugin.json"))).not.toContain(secret);
-  await api("PATCH", `/plugins/${id}`, { grant: ["secrets"] });
-  expect(survivors([process.pid])).toEqual([]);
-  expect((await suggest(signed)).status).toBe(404);
-  expect(await said(id, "list")).toMatch(/failed to start.*not granted "database"/);
-  expect((await chat.play(wrapped("reading-list__list"))).approvals).toHaveLength(1);
+    const { process, ...listed } = await show(id);
+    expect(JSON.stringify(listed) + readFileSync(join(home, "plugins", id, "plugin.json"))).not.toContain(secret);
+    await api("PATCH", `/plugins/${id}`, { grant: ["secrets"] });
+    expect(survivors([process.pid])).toEqual([]);
+    expect((await suggest(signed)).status).toBe(404);
+    expect(await said(id, "list")).toMatch(/failed to start.*not granted "database"/);
+    expect((await chat.play(wrapped("reading-list__list"))).approvals).toHaveLength(1);
 
-  await api("DELETE", `/plugins/${id}`);
-  expect(readdirSync(join(home, "plugins"))).toEqual([]);
-  expect(readFileSync(join(home, "secrets.json"), "utf8")).not.toContain(id);
-  expect((await api("GET", "/grants")).data).toEqual([]);
-});
+    await api("DELETE", `/plugins/${id}`);
+    expect(readdirSync(join(home, "plugins"))).toEqual([]);
+    expect(readFileSync(join(home, "secrets.json"), "utf8")).not.toContain(id);
+    expect((await api("GET", "/grants")).data).toEqual([]);
+  },
+);
 
 test("a plugin that loops for ever or eats memory is stopped while chat goes on", thorough, async () => {
   const spinner = { tools: { spin: '() => { console.log("spinning"); for (;;); }' }, limits: { seconds: 2 } };
@@ -267,60 +271,64 @@ test("a build takes in nothing from outside its folder, and a bad manifest is to
   expect(await said("user", "read")).toBe("From a library");
 });
 
-test("an update that asks for more needs a new grant, and a kill repeats only what may be repeated", async () => {
-  const hits = [];
-  const vendor = await startServer((request, response) => hits.push(request.url) > 2 && response.end("Sent"));
-  const send = `async (_, { effectId, repeated }) => (await fetch("${vendor}/" + effectId + "/" + repeated)).text()`;
-  const folder = writePlugin("sender", { permissions: ["database", "secrets"], hosts: ["old.invalid"] });
-  const first = await world.roost.client.call(pluginRoutes.previewZip, {
-    bytes: new Blob([zipOf(filesIn(folder), "wrapper/")]),
-  });
-  expect(await refusal("POST", "/plugins", { preview_id: first.id })).toMatch(/^409 .*database, secrets/);
-  await api("POST", "/plugins", { preview_id: first.id, grant: ["secrets", "old.invalid", "added.invalid"] });
+test(
+  "an update that asks for more needs a new grant, and a kill repeats only what may be repeated",
+  thorough,
+  async () => {
+    const hits = [];
+    const vendor = await startServer((request, response) => hits.push(request.url) > 2 && response.end("Sent"));
+    const send = `async (_, { effectId, repeated }) => (await fetch("${vendor}/" + effectId + "/" + repeated)).text()`;
+    const folder = writePlugin("sender", { permissions: ["database", "secrets"], hosts: ["old.invalid"] });
+    const first = await world.roost.client.call(pluginRoutes.previewZip, {
+      bytes: new Blob([zipOf(filesIn(folder), "wrapper/")]),
+    });
+    expect(await refusal("POST", "/plugins", { preview_id: first.id })).toMatch(/^409 .*database, secrets/);
+    await api("POST", "/plugins", { preview_id: first.id, grant: ["secrets", "old.invalid", "added.invalid"] });
 
-  writePlugin(
-    "sender",
-    { tools: { once: send, again: send }, permissions: ["database", "secrets"], hosts: [vendor] },
-    folder,
-  );
-  const manifest = readFileSync(join(folder, "roost-plugin.json"), "utf8");
-  writeFileSync(join(folder, "roost-plugin.json"), manifest.replace('"Does again"', '"Again","effect":"idempotent"'));
-  github.repositories["ada/sender@HEAD"] = filesIn(folder);
-  const second = await api("POST", "/plugin-previews", { source: "ada/sender" });
-  expect(second.rights.map((right) => [right.id, right.granted, right.new])).toEqual([
-    ["database", false, false],
-    ["secrets", true, false],
-    [vendor, false, true],
-    ["https://added.invalid", true, false],
-  ]);
-  expect(await refusal("POST", "/plugins", { preview_id: second.id })).toContain(`more than before: ${vendor}.`);
-  await api("POST", "/plugins", { preview_id: second.id, grant: [vendor] });
-  expect(readdirSync(join(home, "packages"))).toEqual([]);
+    writePlugin(
+      "sender",
+      { tools: { once: send, again: send }, permissions: ["database", "secrets"], hosts: [vendor] },
+      folder,
+    );
+    const manifest = readFileSync(join(folder, "roost-plugin.json"), "utf8");
+    writeFileSync(join(folder, "roost-plugin.json"), manifest.replace('"Does again"', '"Again","effect":"idempotent"'));
+    github.repositories["ada/sender@HEAD"] = filesIn(folder);
+    const second = await api("POST", "/plugin-previews", { source: "ada/sender" });
+    expect(second.rights.map((right) => [right.id, right.granted, right.new])).toEqual([
+      ["database", false, false],
+      ["secrets", true, false],
+      [vendor, false, true],
+      ["https://added.invalid", true, false],
+    ]);
+    expect(await refusal("POST", "/plugins", { preview_id: second.id })).toContain(`more than before: ${vendor}.`);
+    await api("POST", "/plugins", { preview_id: second.id, grant: [vendor] });
+    expect(readdirSync(join(home, "packages"))).toEqual([]);
 
-  const chats = [];
-  for (const tool of ["once", "again"]) {
-    chats.push(await openChat(world.roost, { approval: "full" }));
-    await say(world.roost, chats.at(-1).id, script(wrapped(`sender__${tool}`)));
-    await eventually(() => hits.length === chats.length);
-  }
-  // What a kill leaves of an install, of an update and of a removal.
-  const files = readdirSync(join(home, "plugins/sender"));
-  mkdirSync(join(home, "plugins/half"));
-  for (const id of ["half", "sender"]) writeFileSync(join(home, "plugins", id, "0123.worker"), "");
-  renameSync(join(home, "plugins/caller/plugin.json"), join(home, "plugins/caller/removed.json"));
-  const { pid } = (await show("sender")).process;
-  world.roost = await world.roost.restart("SIGKILL");
+    const chats = [];
+    for (const tool of ["once", "again"]) {
+      chats.push(await openChat(world.roost, { approval: "full" }));
+      await say(world.roost, chats.at(-1).id, script(wrapped(`sender__${tool}`)));
+      await eventually(() => hits.length === chats.length);
+    }
+    // What a kill leaves of an install, of an update and of a removal.
+    const files = readdirSync(join(home, "plugins/sender"));
+    mkdirSync(join(home, "plugins/half"));
+    for (const id of ["half", "sender"]) writeFileSync(join(home, "plugins", id, "0123.worker"), "");
+    renameSync(join(home, "plugins/caller/plugin.json"), join(home, "plugins/caller/removed.json"));
+    const { pid } = (await show("sender")).process;
+    world.roost = await world.roost.restart("SIGKILL");
 
-  expect((await Promise.all(chats.map((chat) => chat.settled()))).flatMap(results)).toEqual([
-    expect.stringMatching(/^unknown/),
-    "succeeded: Sent",
-  ]);
-  expect(hits.slice(2)).toEqual([hits[1].replace("false", "true")]);
-  expect(survivors([pid])).toEqual([]);
-  expect(readdirSync(join(home, "plugins/sender"))).toEqual(files);
-  expect(["half", "caller"].filter((id) => existsSync(join(home, "plugins", id)))).toEqual([]);
-  expect(readFileSync(join(home, "secrets.json"), "utf8")).not.toContain("caller");
-});
+    expect((await Promise.all(chats.map((chat) => chat.settled()))).flatMap(results)).toEqual([
+      expect.stringMatching(/^unknown/),
+      "succeeded: Sent",
+    ]);
+    expect(hits.slice(2)).toEqual([hits[1].replace("false", "true")]);
+    expect(survivors([pid])).toEqual([]);
+    expect(readdirSync(join(home, "plugins/sender"))).toEqual(files);
+    expect(["half", "caller"].filter((id) => existsSync(join(home, "plugins", id)))).toEqual([]);
+    expect(readFileSync(join(home, "secrets.json"), "utf8")).not.toContain("caller");
+  },
+);
 
 test(
   "roost tools creates a plugin that type-checks, reloads it as it is edited, and removes it",

@@ -4,6 +4,7 @@ import OpenAI from "openai";
 import { expect, test } from "vitest";
 import { lines, viewWhen, whenIdle } from "../support/chats.ts";
 import { temporaryFolder } from "../support/folders.ts";
+import { thorough } from "../support/lanes.ts";
 import { addProvider } from "../support/provider.ts";
 import { eventually, startRoost } from "../support/roost.ts";
 
@@ -82,7 +83,7 @@ test("a stream has every step's text, and marks an attempt that was discarded", 
   expect(textOf(await Array.fromAsync(await run(body, options)))).toBe("Whole.\n\nAll done.");
 });
 
-test("a closed connection and a crash cancel nothing, and the key rejoins the run", async () => {
+test("a closed connection and a crash cancel nothing, and the key rejoins the run", thorough, async () => {
   const { run, folder, requests } = await agentThat([[append], () => new Promise(() => {}), ["Logged."]]);
   const options = { headers: { "idempotency-key": "same" } };
   const stream = await run({ stream: true, approval: "full" }, options);

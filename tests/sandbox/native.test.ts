@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { thorough } from "../support/lanes.ts";
 import { startRoost } from "../support/roost.ts";
 import { call, shell, toolResults, wrapped } from "../support/script.ts";
 import { sandboxSuite } from "./suite.ts";
@@ -25,7 +26,7 @@ test("the owner can run a command in it in local-only mode", async () => {
   expect(events).toContain('"exit_code":0');
 });
 
-test("denials and plan mode hold inside, and so does a subagent", async () => {
+test("denials and plan mode hold inside, and so does a subagent", thorough, async () => {
   const strict = await newAgent({ denied: ["rm"], features: { delegation: true } });
   expect(await strict.run("touch a && rm a", wrapped("git_status"))).toEqual([
     expect.stringContaining('denied "rm"'),

@@ -26,9 +26,10 @@ const kills = {
   },
 };
 
-test.each(Object.keys(kills))(
-  "with %s killed in mid-answer, the real model answers once, unwatched",
-  async (victim) => {
+for (const victim of Object.keys(kills)) {
+  test(`with ${victim} killed in mid-answer, the real model answers once, unwatched`, {
+    ...(victim !== "everything" && thorough),
+  }, async () => {
     // The small window keeps a rambling answer short.
     let roost = await startRoost({ models: [await testModelFile()], env: { ROOST_CONTEXT_SIZE: "256" } });
     const start = await roost.api("POST", "/sessions", {});
@@ -55,8 +56,8 @@ test.each(Object.keys(kills))(
     expect(kept.map(({ text }) => text).join("")).toBe(view.messages[1].text);
     expect(events.reduce(applyEvent, start).messages).toEqual(view.messages);
     await roost.stop();
-  },
-);
+  });
+}
 
 test("queued messages and a job set for later all survive a kill, and each runs once", async () => {
   let roost = await startRoost();

@@ -3,6 +3,7 @@ import { beforeAll, expect, test } from "vitest";
 import { applyEvent } from "../../client/session-view.ts";
 import { say, startChat, whenIdle } from "../support/chats.ts";
 import { temporaryFolder } from "../support/folders.ts";
+import { thorough } from "../support/lanes.ts";
 import { addProvider } from "../support/provider.ts";
 import { eventually, runRoost, startRoost } from "../support/roost.ts";
 import { call, followScript, openChat, script, shell } from "../support/script.ts";
@@ -96,7 +97,7 @@ test("one socket follows several chats from their cursors, and says when a list 
   expect(await Promise.all(tries.map(opens))).toEqual([true, false, false]);
 });
 
-test("the inbox holds what waits and what has ended unwatched, once each, across a restart", async () => {
+test("the inbox holds what waits and what has ended unwatched, once each, across a restart", thorough, async () => {
   const asking = await openChat(roost, { working_folder: temporaryFolder() });
   await asking.play(shell("touch made"));
   const job = await roost.api("POST", "/agents/default/dispatch", { text: "Work", title: "A job" });

@@ -123,7 +123,7 @@ test("cancelling ends the whole tree and that turn's jobs, and deleting the chat
   await eventually(() => survivors(earlier).length === 0);
 });
 
-test("always covers exactly what was shown, and a question names the part that needs it", async () => {
+test("always covers exactly what was shown, and a question names the part that needs it", thorough, async () => {
   const chat = await open({ approval: "auto" });
   expect(await chat.asked("ls && date")).toBeNull();
   expect(subjects(await chat.asked("sh -c 'date'", "always"))).toEqual(["sh -c date"]);

@@ -3,6 +3,7 @@ import { beforeEach, expect, onTestFinished, test } from "vitest";
 import { taskRoutes } from "../../contracts/tasks.ts";
 import { startAway } from "../schedules/fixture.ts";
 import { say, startChat, viewWhen, whenIdle } from "../support/chats.ts";
+import { thorough } from "../support/lanes.ts";
 import { addProvider } from "../support/provider.ts";
 import { eventually } from "../support/roost.ts";
 import { call, script, shell, wrapped } from "../support/script.ts";
@@ -65,47 +66,51 @@ test("a dry run only plans; its plan is edited, started and followed, and a fail
   expect(await world.refusal("POST", `/tasks/${id}/resume`)).toMatch(/^409 This task is completed/);
 });
 
-test("a task is paused in a step, killed and resumed without repeating anything, and stops at its budget", async () => {
-  const { work, path, ledger } = workshop();
-  world.answer = working(
-    step("First", note("first")),
-    step("Second", untilOpened("gate"), note("second")),
-    step("Third", note("third"), note("over")),
-  );
-  const { id } = await make({ name: "Long", ...work, budget: { tool_calls: 4 } });
-  await eventually(() => existsSync(path("at-gate")));
-  const { session_id } = await post(id, "pause");
-  writeFileSync(path("gate"), "");
-  await viewWhen(world.roost, session_id, ({ state }) => state === "waiting");
-  const paused = await when(id, "paused");
-  const asked = world.requests.length;
+test(
+  "a task is paused in a step, killed and resumed without repeating anything, and stops at its budget",
+  thorough,
+  async () => {
+    const { work, path, ledger } = workshop();
+    world.answer = working(
+      step("First", note("first")),
+      step("Second", untilOpened("gate"), note("second")),
+      step("Third", note("third"), note("over")),
+    );
+    const { id } = await make({ name: "Long", ...work, budget: { tool_calls: 4 } });
+    await eventually(() => existsSync(path("at-gate")));
+    const { session_id } = await post(id, "pause");
+    writeFileSync(path("gate"), "");
+    await viewWhen(world.roost, session_id, ({ state }) => state === "waiting");
+    const paused = await when(id, "paused");
+    const asked = world.requests.length;
 
-  world.roost = await world.roost.restart("SIGKILL");
-  // Only its task lets the chat go on.
-  await world.api("POST", `/sessions/${session_id}/resume`);
-  await viewWhen(world.roost, session_id, ({ state }) => state === "waiting");
-  expect(await when(id, "paused")).toMatchObject({ steps_passed: 1, used: { seconds: paused.used.seconds } });
-  expect([ledger(), world.requests.length]).toEqual([["first", "gate"], asked]);
+    world.roost = await world.roost.restart("SIGKILL");
+    // Only its task lets the chat go on.
+    await world.api("POST", `/sessions/${session_id}/resume`);
+    await viewWhen(world.roost, session_id, ({ state }) => state === "waiting");
+    expect(await when(id, "paused")).toMatchObject({ steps_passed: 1, used: { seconds: paused.used.seconds } });
+    expect([ledger(), world.requests.length]).toEqual([["first", "gate"], asked]);
 
-  await post(id, "resume");
-  expect(await when(id, "out_of_budget")).toMatchObject({
-    short_of: "tool_calls",
-    used: { tool_calls: 4 },
-    reason: "It reached its budget of 4 tool calls at step 3 of 3. Raise that to go on.",
-  });
-  expect(ledger()).toEqual(["first", "gate", "second", "third"]);
-  expect(await world.refusal("POST", `/tasks/${id}/resume`)).toMatch(/^409 .*raise its tool_calls/);
-  await change(id, { budget: { tool_calls: null } });
-  await post(id, "resume");
-  const done = await when(id, "completed");
-  expect(ledger()).toEqual(["first", "gate", "second", "third", "over"]);
-  expect((await chatOf(done)).messages.filter(({ role }) => role === "user")).toHaveLength(3);
-  expect(new Set(world.requests.map(({ body }) => JSON.stringify(body))).size).toBe(world.requests.length);
-  await eventually(async () => (await told("Long")).length > 1);
-  expect((await told("Long")).map(({ title }) => title)).toEqual(["“Long” is out of budget", "“Long” is done"]);
-});
+    await post(id, "resume");
+    expect(await when(id, "out_of_budget")).toMatchObject({
+      short_of: "tool_calls",
+      used: { tool_calls: 4 },
+      reason: "It reached its budget of 4 tool calls at step 3 of 3. Raise that to go on.",
+    });
+    expect(ledger()).toEqual(["first", "gate", "second", "third"]);
+    expect(await world.refusal("POST", `/tasks/${id}/resume`)).toMatch(/^409 .*raise its tool_calls/);
+    await change(id, { budget: { tool_calls: null } });
+    await post(id, "resume");
+    const done = await when(id, "completed");
+    expect(ledger()).toEqual(["first", "gate", "second", "third", "over"]);
+    expect((await chatOf(done)).messages.filter(({ role }) => role === "user")).toHaveLength(3);
+    expect(new Set(world.requests.map(({ body }) => JSON.stringify(body))).size).toBe(world.requests.length);
+    await eventually(async () => (await told("Long")).length > 1);
+    expect((await told("Long")).map(({ title }) => title)).toEqual(["“Long” is out of budget", "“Long” is done"]);
+  },
+);
 
-test("the budgets for model calls and for cost stop a step in the middle, and count subagents", async () => {
+test("the budgets for model calls and for cost stop a step in the middle, and count subagents", thorough, async () => {
   const { work, ledger } = workshop();
   const task = script(note("a"), note("b"), note("c"));
   const { id } = await make({
@@ -141,7 +146,7 @@ test("calls that were asked for together run only if all of them fit", async () 
   expect(ledger()).toEqual([]);
 });
 
-test("time stops a running command, a slow attempt fails, and only two tasks run at once", async () => {
+test("time stops a running command, a slow attempt fails, and only two tasks run at once", thorough, async () => {
   const { work, path, ledger } = workshop();
   const slow = (name, fields) => make({ ...work, steps: [step("Wait", untilOpened(name))], ...fields });
   const [timed, late] = [
@@ -243,7 +248,7 @@ test("a promoted message's result is posted between its chat's turns, once, and 
   expect((await when(id, "completed")).from).toBe(null);
 });
 
-test("a bad plan and a step that never passes fail with the reason, and can be taken up again", async () => {
+test("a bad plan and a step that never passes fail with the reason, and can be taken up again", thorough, async () => {
   const { id: agent_id } = await world.api("POST", "/agents", { name: "Talker", features: { tools: false } });
   world.answer = (body) => (isChecking(body) ? ["No poem is there. FAIL"] : ["Sure! First, I would…"]);
   const { id } = await make({ agent_id, retries: 1 });
@@ -263,27 +268,31 @@ test("a bad plan and a step that never passes fail with the reason, and can be t
   expect(await world.refusal("GET", `/tasks/${id}`)).toMatch(/^404 There is no task/);
 });
 
-test("an outage of the checker sends no work back, and after one of the model the next attempt waits", async () => {
-  const { work, ledger } = workshop();
-  const outages = { check: 1, turn: 4 };
-  let lastOutage = 0;
-  world.answer = (body) => {
-    const kind = isChecking(body) ? "check" : body.messages.at(-1).content.startsWith("Step 2") && "turn";
-    if (!kind || outages[kind]-- <= 0) return working()(body);
-    lastOutage = Date.now();
-    return [{ status: 503, error: "Overloaded" }];
-  };
-  const { id } = await make({ ...work, steps: [step("Pay", note("paid")), step("Report")] });
-  const done = await when(id, "completed");
-  expect(done.steps.map(({ failures }) => failures)).toEqual([[], [expect.stringContaining("503: Overloaded")]]);
-  expect(ledger()).toEqual(["paid"]);
-  const again = (await chatOf(done)).messages.find(({ client_id }) => client_id === "step 2 attempt 2");
-  expect(Date.parse(again.at) - lastOutage).toBeGreaterThanOrEqual(2000);
+test(
+  "an outage of the checker sends no work back, and after one of the model the next attempt waits",
+  thorough,
+  async () => {
+    const { work, ledger } = workshop();
+    const outages = { check: 1, turn: 4 };
+    let lastOutage = 0;
+    world.answer = (body) => {
+      const kind = isChecking(body) ? "check" : body.messages.at(-1).content.startsWith("Step 2") && "turn";
+      if (!kind || outages[kind]-- <= 0) return working()(body);
+      lastOutage = Date.now();
+      return [{ status: 503, error: "Overloaded" }];
+    };
+    const { id } = await make({ ...work, steps: [step("Pay", note("paid")), step("Report")] });
+    const done = await when(id, "completed");
+    expect(done.steps.map(({ failures }) => failures)).toEqual([[], [expect.stringContaining("503: Overloaded")]]);
+    expect(ledger()).toEqual(["paid"]);
+    const again = (await chatOf(done)).messages.find(({ client_id }) => client_id === "step 2 attempt 2");
+    expect(Date.parse(again.at) - lastOutage).toBeGreaterThanOrEqual(2000);
 
-  world.answer = (body) => (isChecking(body) ? [{ status: 401, error: "Bad key" }] : working()(body));
-  const refused = await make({ ...work, steps: [step("Pay", note("once"))] });
-  expect((await when(refused.id, "failed")).reason).toMatch(/^Step 1, “Pay”, failed\. scripted answered 401/);
-});
+    world.answer = (body) => (isChecking(body) ? [{ status: 401, error: "Bad key" }] : working()(body));
+    const refused = await make({ ...work, steps: [step("Pay", note("once"))] });
+    expect((await when(refused.id, "failed")).reason).toMatch(/^Step 1, “Pay”, failed\. scripted answered 401/);
+  },
+);
 
 test("a pause or a lower budget keeps the planner from asking again", async () => {
   for (const [stop, status] of [
@@ -301,7 +310,7 @@ test("a pause or a lower budget keeps the planner from asking again", async () =
   }
 });
 
-test("a task that a small local model checked has a warning, whatever the verdict", async () => {
+test("a task that a small local model checked has a warning, whatever the verdict", thorough, async () => {
   await world.api("PATCH", "/settings", { background_model: testModelId });
   onTestFinished(() => world.api("PATCH", "/settings", { background_model: null }));
   const { id } = await make({ name: "Weak", steps: [step("Greet")], retries: 0 });

@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
+import { thorough } from "../support/lanes.ts";
 import { startServer } from "../support/provider.ts";
 import { startRoost } from "../support/roost.ts";
 import { button, manage, signIn, until } from "./app.ts";
@@ -34,7 +35,7 @@ test("a new key is shown once, shows its last use, and stops working when revoke
   expect(await use()).toBe(401);
 });
 
-test("origins and the rate limit are set on the page, and a bad origin is explained", async () => {
+test("origins and the rate limit are set on the page, and a bad origin is explained", thorough, async () => {
   const page = await openAccess({ expectedErrors: /400/ });
   const stored = () => roost.api("GET", "/access");
   for (const origin of ["tauri://localhost", "*"]) {

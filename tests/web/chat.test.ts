@@ -63,7 +63,7 @@ test("with a folder the agent reads a file, and its reasoning and the result are
   }
 });
 
-test("a folder that does not exist is refused with the reason", async () => {
+test("a folder that does not exist is refused with the reason", thorough, async () => {
   const { id } = await roost.api("POST", "/sessions", {});
   const missing = join(temporaryFolder(), "missing");
   const page = await signIn(roost, { expectedErrors: /status of 4/ });
