@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { say } from "../support/chats.ts";
 import { temporaryFolder } from "../support/folders.ts";
-import { thorough } from "../support/lanes.ts";
 import { addProvider } from "../support/provider.ts";
 import { runRoost, startRoost } from "../support/roost.ts";
 import { call, followScript, openChat, script, toolResults, wrapped } from "../support/script.ts";
@@ -17,7 +16,7 @@ const named = async (name) => (await roost.api("GET", "/methods")).data.find((on
 const table = { table: "harvest", columns: [{ name: "kilos", type: "integer" }] };
 const weigh = (kilos) => wrapped("db_insert", { table: "harvest", rows: [{ kilos }] });
 
-test("a method saved in one chat is found in the next, and loaded with its tools", thorough, async () => {
+test("a method saved in one chat is found in the next, and loaded with its tools", async () => {
   const first = await newChat();
   await first.play(
     weigh(1),

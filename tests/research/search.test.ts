@@ -112,7 +112,7 @@ test("sets a service up only if it answers, and speaks to each in its own way", 
   expect(visits).toEqual([]);
 });
 
-test("an agent asks, searches, and is given the passages that answer, with their sources", thorough, async () => {
+test("an agent asks, searches, and is given the passages that answer, with their sources", async () => {
   expect(await refusal("POST", "/web/fetch", { url: ferry })).toContain("roost web allow");
   expect(await refusal("PATCH", "/settings", { web: { allowed_private: ["two words"] } })).toContain("Give a host");
   expect((await runRoost(["web", "allow", "127.0.0.1"], { home: roost.home })).stdout).toContain("127.0.0.1");
