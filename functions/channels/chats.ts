@@ -2,7 +2,7 @@
 import { and, eq, isNull, ne, type SQL } from "drizzle-orm";
 import { ownerAudience } from "../../contracts/audience.ts";
 import type { Address, HeardMessage } from "../../contracts/host/channels.ts";
-import { digest } from "../../core/ids.ts";
+import { sessionIdFor } from "../../core/ids.ts";
 import type { Platform } from "../../platform/index.ts";
 import { type ChannelChat, channelChatTable as chats } from "../outbox/index.ts";
 import { createSession, findSession } from "../sessions/index.ts";
@@ -28,7 +28,7 @@ export async function beginAnew(
   message: HeardMessage,
 ): Promise<ChannelChat> {
   const { room, thread, key } = message;
-  const session_id = `session_${(await digest(`${channel.id} ${key}`)).slice(0, 32)}`;
+  const session_id = await sessionIdFor(`${channel.id} ${key}`);
   const who = { agent_id: agentFor(channel, message), audience: audienceOf(channel, message) };
   const chat = {
     session_id,

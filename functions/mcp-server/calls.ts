@@ -3,7 +3,7 @@ import { z } from "zod";
 import { parseInput, RoostError, toRoostError } from "../../contracts/errors.ts";
 import type { CallResult, ListedTool } from "../../contracts/mcp-server.ts";
 import { type MessageExtras, messageText } from "../../contracts/sessions.ts";
-import { digest, newId } from "../../core/ids.ts";
+import { digest, newId, sessionIdFor } from "../../core/ids.ts";
 import { firstLine } from "../../core/session-state.ts";
 import { specOf, type Tool } from "../../core/tool.ts";
 import { type Call, callerName } from "../../platform/http/endpoint.ts";
@@ -54,8 +54,8 @@ export function listTools(offer: Offer): ListedTool[] {
   }));
 }
 
-const chatId = async ({ caller }: Asker, ...place: unknown[]): Promise<string> =>
-  `session_${(await digest(JSON.stringify(["mcp", callerName(caller), ...place]))).slice(0, 32)}`;
+const chatId = ({ caller }: Asker, ...place: unknown[]): Promise<string> =>
+  sessionIdFor(JSON.stringify(["mcp", callerName(caller), ...place]));
 
 /** So that the owner knows who asks for an approval. */
 const fromWhom = ({ caller }: Asker): string => (caller.kind === "key" ? ` from ${caller.name}` : "");

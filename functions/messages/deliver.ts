@@ -2,7 +2,7 @@
 import { type AgentStamp, mostHops } from "../../contracts/agent-messages.ts";
 import { defaultAgentId } from "../../contracts/agents.ts";
 import { RoostError } from "../../contracts/errors.ts";
-import { digest } from "../../core/ids.ts";
+import { sessionIdFor } from "../../core/ids.ts";
 import type { Chat } from "../../core/session-state.ts";
 import type { Platform } from "../../platform/index.ts";
 import { createSession, requireSessionWithAgent } from "../sessions/index.ts";
@@ -35,7 +35,7 @@ const toChat: Carrier = async (platform, id, message) => {
 const toPeer: Carrier = async (platform, rest, message) => {
   const backend = `peer:${rest}`;
   await platform.backends.check(backend);
-  const id = `session_${(await digest(`${message.from.address} ${backend}`)).slice(0, 32)}`;
+  const id = await sessionIdFor(`${message.from.address} ${backend}`);
   const options = { backend, title: `${message.from.name} to ${rest}`.slice(0, 200), memory: false };
   await createSession(platform, { id, agentId: defaultAgentId, options, origin: { source: "agent" } });
   return submit(platform, id, message);

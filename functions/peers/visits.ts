@@ -7,7 +7,7 @@ import type { PeerInput } from "../../contracts/peer-calls.ts";
 import { type Peer, peerLimits } from "../../contracts/peers.ts";
 import type { TurnChoices, UserMessage } from "../../contracts/sessions.ts";
 import { wrapperName } from "../../core/calls.ts";
-import { digest } from "../../core/ids.ts";
+import { sessionIdFor } from "../../core/ids.ts";
 import { noRights, type Rights } from "../../core/policy.ts";
 import { firstLine } from "../../core/session-state.ts";
 import type { TurnSetup } from "../../platform/feature.ts";
@@ -19,10 +19,10 @@ import { followAnswer, lookBack } from "./follow.ts";
 import { findPeer } from "./store.ts";
 import { visitTable as visits } from "./tables.ts";
 
-const chatOf = async (
+const chatOf = (
   peer: Peer,
   { agent_id, conversation }: Pick<PeerInput<"ask">, "agent_id" | "conversation">,
-): Promise<string> => `session_${(await digest(JSON.stringify([peer.id, agent_id, conversation]))).slice(0, 32)}`;
+): Promise<string> => sessionIdFor(JSON.stringify([peer.id, agent_id, conversation]));
 
 async function sentUnder(session: SessionObject, key: string): Promise<UserMessage | undefined> {
   const { messages } = await session.view(lookBack);

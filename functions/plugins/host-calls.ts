@@ -4,7 +4,7 @@ import type { ModelRequest } from "../../contracts/model-port.ts";
 import { notGranted, type Permission } from "../../contracts/plugin-manifest.ts";
 import { grantOf, type Plugin, type PluginInference, pluginRoutes as routes } from "../../contracts/plugins.ts";
 import { collectAnswer, textOf } from "../../core/answer.ts";
-import { digest } from "../../core/ids.ts";
+import { sessionIdFor } from "../../core/ids.ts";
 import { firstLine } from "../../core/session-state.ts";
 import { handle } from "../../platform/http/endpoint.ts";
 import { lineStream } from "../../platform/http/streams.ts";
@@ -63,7 +63,7 @@ export const hostCallEndpoints = [
     const agent =
       agents.find((one) => one.id === named) ?? agents.find(({ name }) => name.toLowerCase() === named.toLowerCase());
     if (!agent) throw new RoostError("not_found", `There is no agent "${named}". \`roost agents\` lists them.`);
-    const session_id = `session_${(await digest(JSON.stringify([id, installed_at, agent.id, key]))).slice(0, 32)}`;
+    const session_id = await sessionIdFor(JSON.stringify([id, installed_at, agent.id, key]));
     // These are not the owner's words, so nothing is allowed or remembered on the strength of them.
     const options = { approval: "ask", memory: false, title: `${id}: ${firstLine(text)}` } as const;
     await dispatchJob(platform, session_id, agent.id, options, `The plugin ${id} sends this job:\n\n${text}`);

@@ -5,7 +5,7 @@ import type { Platform } from "../../platform/index.ts";
 import { listRuns, runTable as runs } from "../triggers/index.ts";
 import { firingTable as firings } from "./tables.ts";
 
-const ofRun = and(eq(runs.trigger_id, firings.rule_id), eq(runs.key, firings.key));
+export const ofRun = and(eq(runs.trigger_id, firings.rule_id), eq(runs.key, firings.key));
 
 export async function historyOf(platform: Platform, id: string, page: RunsQuery): Promise<TriggerRun[]> {
   const listed = await listRuns(platform, id, page);

@@ -5,11 +5,11 @@ import type { SessionMessage } from "../../contracts/sessions.ts";
 import type { Platform } from "../../platform/index.ts";
 import { findSession } from "../sessions/index.ts";
 import { runTable as runs } from "../triggers/index.ts";
+import { ofRun } from "./history.ts";
 import { firingTable as firings } from "./tables.ts";
 
 /** Those of the firing that began this chat or this turn, and -1 if no rule did. */
 async function hopsOfTurn({ database }: Platform, chat: string, message: string): Promise<number> {
-  const ofChat = and(eq(runs.trigger_id, firings.rule_id), eq(runs.key, firings.key));
   // A turn may end before the firing that sent its message has stored that message's id.
   const sending = and(isNotNull(firings.waits_for), isNull(firings.message_id));
   const wrote = and(eq(firings.target_id, chat), or(eq(firings.message_id, message), sending));
@@ -21,7 +21,7 @@ async function hopsOfTurn({ database }: Platform, chat: string, message: string)
     database
       .select({ hops: max(firings.hops) })
       .from(runs)
-      .innerJoin(firings, ofChat)
+      .innerJoin(firings, ofRun)
       .where(eq(runs.session_id, chat)),
   ]);
   return Math.max(sent[0]?.hops ?? -1, started[0]?.hops ?? -1);

@@ -1,5 +1,5 @@
 import type { Source } from "../../contracts/sessions.ts";
-import { digest, newId } from "../../core/ids.ts";
+import { digest, newId, sessionIdFor } from "../../core/ids.ts";
 import type { Caller } from "../../platform/http/endpoint.ts";
 
 export function sourceOf(caller: Caller): Source {
@@ -13,5 +13,5 @@ export function idempotencyKey(request: Request): Promise<string> {
 
 /** The key decides the chat, so a repeat finds the same one, and its message is then a repeat too. */
 export async function keyedSessionId(scope: string, request: Request): Promise<string> {
-  return `session_${(await digest(scope + (await idempotencyKey(request)))).slice(0, 32)}`;
+  return sessionIdFor(scope + (await idempotencyKey(request)));
 }

@@ -1,7 +1,7 @@
 /** A child session, whose report is the result of the call that started it. */
 import type { SessionOptions, SessionOrigin } from "../../contracts/sessions.ts";
 import type { ToolOutcome } from "../../contracts/tools.ts";
-import { digest } from "../../core/ids.ts";
+import { sessionIdFor } from "../../core/ids.ts";
 import { firstLine } from "../../core/session-state.ts";
 import type { ToolResult } from "../../core/tool.ts";
 import type { ToolContext } from "../../platform/feature.ts";
@@ -9,8 +9,7 @@ import { createSession, findSession } from "../sessions/index.ts";
 
 const tokensPerStep = 20_000;
 
-export const childId = async ({ effectId }: Pick<ToolContext, "effectId">): Promise<string> =>
-  `session_${(await digest(effectId)).slice(0, 32)}`;
+export const childId = ({ effectId }: Pick<ToolContext, "effectId">): Promise<string> => sessionIdFor(effectId);
 
 interface Child extends Pick<NonNullable<SessionOrigin["parent"]>, "features" | "station" | "deferred"> {
   agentId: string;

@@ -1,7 +1,7 @@
 /** The chats of a team's orchestrator and workers. */
 import { RoostError } from "../../contracts/errors.ts";
 import { hasEnded, orchestrator } from "../../contracts/teams.ts";
-import { digest } from "../../core/ids.ts";
+import { sessionIdFor } from "../../core/ids.ts";
 import { stateOf } from "../../core/session-status.ts";
 import type { Platform } from "../../platform/index.ts";
 import { findSession, subagentsOf } from "../sessions/index.ts";
@@ -19,7 +19,7 @@ export async function openMember(
   folder: string,
   task?: StoredTask,
 ): Promise<string> {
-  const id = task ? `session_${(await digest(`${team.id}/${task.id}/${task.round}`)).slice(0, 32)}` : team.session_id;
+  const id = task ? await sessionIdFor(`${team.id}/${task.id}/${task.round}`) : team.session_id;
   const work = {
     ...{ ...team, working_folder: folder, memory: false },
     name: task?.title ?? `Orchestrator of ${team.name}`,
